@@ -1,0 +1,1 @@
+"""Mistake Bound: online learning theory as a game."""

@@ -1,0 +1,13 @@
+"""Every built-in Nature. A new one needs a file in this folder and a line in this list."""
+
+from app.engine.adversaries.hidden_target import HiddenTarget
+from app.engine.adversaries.probing import Probing
+from app.engine.adversaries.splitting import Splitting
+from app.engine.protocols import Adversary
+
+_ALL: list[type[Adversary]] = [
+    Probing,
+    Splitting,
+    HiddenTarget,
+]
+ADVERSARIES = {adversary.name: adversary for adversary in _ALL}

@@ -1,0 +1,80 @@
+"""An email is spam iff it contains any of k words. Hypotheses are in dictionary order."""
+
+from math import comb
+from random import Random
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from app.engine.classes.base import Mask
+from app.engine.classes.emails import Email, EmailClass
+from app.engine.errors import Invalid
+from app.engine.reading import wholes
+
+
+class AnyOf(EmailClass):
+    title = "Any of k words"
+    summary = "An email is spam if it contains any of k particular words."
+    examples: ClassVar = [{"n": 7, "k": 2}, {"n": 6, "k": 4}]
+
+    kind: Literal["any_of"] = "any_of"
+    n: int = Field(ge=1, le=5000, description="Words in the vocabulary")
+    k: int = Field(ge=1, le=20, description="Words in a filter")
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.k > self.n:
+            raise ValueError("k cannot be more than n")
+        if reason := self.why_not_listed():
+            raise ValueError(reason)
+        return self
+
+    @property
+    def size(self) -> int:
+        return comb(self.n, self.k)
+
+    @property
+    def word_chance(self) -> float:
+        return float(1 - 0.5 ** (1 / self.k))  # so that half of all emails are spam
+
+    def read_hypothesis(self, raw: Any, name: str = "target") -> Email:
+        words = tuple(sorted(set(wholes(raw, name, 0, self.n - 1, self.k))))
+        if len(words) < self.k:
+            raise Invalid(f"{name} must name {self.k} different words.")
+        return words
+
+    def label(self, h: Email, x: Email) -> int:
+        return -1 if set(h).isdisjoint(x) else 1
+
+    def positives(self, x: Email) -> Mask:
+        # In dictionary order, the sets that start with a word end in a suffix of the shorter sets.
+        present = set(x)
+        spare = self.n - self.k
+        mask = np.zeros(1, dtype=bool)
+        for length in range(1, self.k + 1):
+            longer = np.ones(comb(spare + length, length), dtype=bool)
+            start = 0
+            for first in range(self.k - length, self.n - length + 1):
+                count = comb(self.n - first - 1, length - 1)
+                if first not in present:
+                    longer[start : start + count] = mask[-count:]
+                start += count
+            mask = longer
+        return mask
+
+    def hypothesis(self, index: int) -> Email:
+        words: list[int] = []
+        for word in range(self.n):
+            starting_here = comb(self.n - word - 1, self.k - len(words) - 1)
+            if index >= starting_here:
+                index -= starting_here
+                continue
+            words.append(word)
+            if len(words) == self.k:
+                break
+        return tuple(words)
+
+    def separator(self, h: Email, g: Email, rng: Random) -> Email | None:
+        only_in_h = sorted(set(h) - set(g))
+        return (rng.choice(only_in_h),) if only_in_h else None

@@ -1,0 +1,133 @@
+"""What a hypothesis class tells the referee. Its fields are the parameters that players send."""
+
+from abc import ABC, abstractmethod
+from random import Random
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict
+
+from app.engine.protocols import Hypothesis, Instance, Label, Prediction, Space
+from app.engine.reading import sign
+from app.engine.spaces.listed import MOST_LISTED, Listed
+from app.engine.spaces.table import MOST_CELLS, MOST_INSTANCES
+
+Mask = NDArray[np.bool_]
+Numbers = NDArray[np.intp]
+SIGN_SCHEMA = {"type": "integer", "enum": [1, -1]}
+
+
+class HypothesisClass(BaseModel, ABC):
+    """Labels are signs and losses are mistakes, unless a class says otherwise."""
+
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
+
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    # Small parameters that suit every opponent which the kind has. The first opens the sandbox.
+    examples: ClassVar[list[dict[str, Any]]]
+    x_schema: ClassVar[dict[str, Any]]
+    prediction_schema: ClassVar[dict[str, Any]] = SIGN_SCHEMA
+    y_schema: ClassVar[dict[str, Any]] = SIGN_SCHEMA
+    counts_mistakes: ClassVar[bool] = True
+    most_rounds: ClassVar[int] = 100_000
+
+    kind: str
+
+    def spec(self) -> dict[str, Any]:
+        """The class as the API writes it."""
+        return {"kind": self.kind, **self.model_dump(exclude_defaults=True)}
+
+    def __str__(self) -> str:
+        params = [name if value is True else str(value) for name, value in self.spec().items()]
+        return f"{self.kind}({', '.join(params[1:])})" if params[1:] else self.kind
+
+    @abstractmethod
+    def read_instance(self, raw: Any) -> Instance:
+        """A player's x in its one canonical form, or `Invalid`."""
+
+    @abstractmethod
+    def read_hypothesis(self, raw: Any, name: str = "target") -> Hypothesis: ...
+
+    def read_prediction(self, raw: Any) -> Prediction:
+        return sign(raw, "prediction")
+
+    def read_label(self, raw: Any) -> Label:
+        return sign(raw, "y")
+
+    def loss(self, prediction: Prediction, y: Label) -> float:
+        return int(prediction != y)
+
+    @abstractmethod
+    def label(self, h: Hypothesis, x: Instance) -> Label: ...
+
+    @abstractmethod
+    def space(self, counted: bool) -> Space:
+        """The version space of a new game. `counted` says that a built-in will count votes."""
+
+    @abstractmethod
+    def random_instance(self, rng: Random) -> Instance: ...
+
+    @abstractmethod
+    def random_hypothesis(self, rng: Random) -> Hypothesis: ...
+
+    def why_not_posed(self) -> str | None:
+        """Why a built-in Nature cannot write instances of this class, if it cannot."""
+        return None
+
+
+class FiniteClass(HypothesisClass):
+    """A class whose hypotheses are numbered from 0, so that a version space is a set of bits."""
+
+    # Whether `divider` can split every version space in any proportion. Only the number of
+    # survivors then matters, and the solver needs no table of instances.
+    divisible: ClassVar[bool] = False
+
+    @property
+    @abstractmethod
+    def size(self) -> int: ...
+
+    @abstractmethod
+    def hypothesis(self, index: int) -> Hypothesis: ...
+
+    @abstractmethod
+    def positives(self, x: Instance) -> Mask:
+        """For each hypothesis in order, whether it labels x with +1."""
+
+    @abstractmethod
+    def separator(self, h: Hypothesis, g: Hypothesis, rng: Random) -> Instance | None:
+        """An x on which h and g disagree, if there is one."""
+
+    @property
+    @abstractmethod
+    def instance_count(self) -> int: ...
+
+    @abstractmethod
+    def instance(self, index: int) -> Instance: ...
+
+    @property
+    def tabled(self) -> bool:
+        """Whether every label of every hypothesis fits in a table."""
+        count = self.instance_count
+        return count <= MOST_INSTANCES and count * self.size <= MOST_CELLS
+
+    @property
+    def solvable(self) -> bool:
+        """Whether the solver is quick enough to be asked in every round."""
+        return self.size <= 4096 if self.divisible else self.tabled and self.size <= 100
+
+    def why_not_listed(self) -> str | None:
+        if self.size <= MOST_LISTED:
+            return None
+        return f"{self} has more than {MOST_LISTED:,} hypotheses, the most that can be listed."
+
+    def space(self, counted: bool) -> Space:
+        return Listed.full(self)
+
+    def random_hypothesis(self, rng: Random) -> Hypothesis:
+        return self.hypothesis(rng.randrange(self.size))
+
+    def divider(self, survivors: Numbers, positives: int, rng: Random | None) -> Instance:
+        """An x that exactly so many survivors label +1: the last ones, unless drawn by `rng`."""
+        raise NotImplementedError

@@ -1,0 +1,50 @@
+"""Which earlier rounds rule a label out."""
+
+from collections.abc import Sequence
+
+from app.engine.errors import Unverified
+from app.engine.position import Cut
+from app.engine.protocols import Cost, Instance, Label, Space
+
+# Restrictions spent on shortening the list. Past them it is still true, only longer.
+EFFORT = {Cost.LIGHT: 300, Cost.ARRAYS: 100, Cost.SEARCH: 60}
+MOST_NAMED = 8
+
+
+def why_impossible(
+    full: Space, cuts: Sequence[Cut], x: Instance, y: Label
+) -> tuple[list[int], str]:
+    """Rounds whose labels no hypothesis explains together with this one, and a sentence."""
+    rounds = _culprits(full.restrict(x, y), cuts, EFFORT[full.cost])
+    label = f"{y:+d}".replace("-", "−")
+    if not rounds:
+        return rounds, f"No hypothesis of the class gives this x the label {label}."
+    if len(rounds) == 1:
+        subject = f"Round {rounds[0]} rules"
+    elif len(rounds) <= MOST_NAMED:
+        subject = f"Rounds {', '.join(map(str, rounds[:-1]))} and {rounds[-1]} together rule"
+    else:
+        named = ", ".join(map(str, rounds[:MOST_NAMED]))
+        subject = f"Rounds {named} and {len(rounds) - MOST_NAMED} more together rule"
+    return rounds, f"{subject} out {label}: no hypothesis would explain every label."
+
+
+def _culprits(base: Space | None, cuts: Sequence[Cut], effort: int) -> list[int]:
+    """Apply the suspects until nothing is left: the last one is needed, and later ones are not."""
+    needed: list[Cut] = []
+    suspects = list(reversed(cuts))
+    try:
+        while base is not None and len(suspects) <= effort:
+            space: Space | None = base
+            applied = 0
+            while space is not None:
+                space = space.restrict(suspects[applied].x, suspects[applied].y)
+                applied += 1
+            effort -= applied
+            last = suspects[applied - 1]
+            base = base.restrict(last.x, last.y)
+            needed.append(last)
+            suspects = suspects[: applied - 1]
+    except Unverified:
+        pass  # the suspects so far still rule the label out
+    return sorted(cut.t for cut in (needed if base is None else needed + suspects))

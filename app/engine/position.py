@@ -1,0 +1,61 @@
+"""A game at one moment, and the record of one round."""
+
+from typing import Literal, NamedTuple
+
+from app.engine.protocols import (
+    Adversary,
+    Hypothesis,
+    Instance,
+    Label,
+    Learner,
+    Prediction,
+    Space,
+)
+from app.engine.setup import Setup
+
+Turn = Literal["x", "prediction", "y"]
+
+
+class Round(NamedTuple):
+    t: int
+    x: Instance
+    prediction: Prediction
+    y: Label
+    loss: float
+    score: float  # the total so far
+    remaining: int | None  # the size of the version space afterwards
+    telling: bool  # whether it changed the version space or a learner: a rebuild needs only these
+
+
+class Cut(NamedTuple):
+    """A label that shrank the version space."""
+
+    t: int
+    x: Instance
+    y: Label
+
+
+class Position(NamedTuple):
+    """Holds secrets. Players get a `View` of it, never the position itself."""
+
+    setup: Setup
+    seed: str
+    space: Space
+    learner: Learner | None
+    adversary: Adversary | None
+    pacer: Learner | None
+    t: int = 0  # rounds played
+    score: float = 0
+    pacer_score: float = 0
+    cuts: tuple[Cut, ...] = ()
+    x: Instance | None = None  # posed, and not yet labelled
+    prediction: Prediction | None = None
+    over: bool = False
+    stopped: bool = False  # ended by a player before its own rule ended it
+    target: Hypothesis | None = None  # named when the game ends
+
+    @property
+    def turn(self) -> Turn | None:
+        if self.over:
+            return None
+        return "x" if self.x is None else "prediction" if self.prediction is None else "y"

@@ -1,0 +1,198 @@
+"""The one referee. A round is three half-moves: pose, predict, reveal.
+
+Each function takes a position and returns the next, or raises a `Refusal`. Whenever the turn
+passes to a built-in, it moves at once, so against one a player's move completes a whole round.
+"""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+from app.engine.errors import Finished, Invalid, OutOfTurn, Unrealizable
+from app.engine.explain import why_impossible
+from app.engine.position import Cut, Position, Round, Turn
+from app.engine.protocols import Instance, Label, Prediction, Space
+from app.engine.setup import Setup
+
+OPPOSITE = "opposite"
+# What a request may carry: x and y from Nature, or the Learner's prediction.
+Move = dict[str, Any]
+Step = tuple[Position, Round | None]
+
+
+def start(setup: Setup, seed: str) -> Position:
+    return _next_round(_blank(setup, seed))
+
+
+def play(position: Position, move: Move) -> Step:
+    """Make the half-moves of `move` in their order. The round is None until it is complete."""
+    if position.over:
+        raise Finished("This game is over. Start a new one to play on.")
+    first: Turn = "x" if "x" in move else "prediction" if "prediction" in move else "y"
+    if position.turn != first:
+        raise OutOfTurn(f"The game is waiting for {position.turn}, not for {first}.")
+    hypotheses = position.setup.hypotheses
+    x, prediction = position.x, position.prediction
+    if first == "x":
+        x = hypotheses.read_instance(move["x"])
+        if position.learner:
+            prediction = position.learner.predict(x, position.space)
+    elif first == "prediction":
+        prediction = hypotheses.read_prediction(move["prediction"])
+    if position.adversary:
+        y = position.adversary.reveal(x, prediction, position.space, _draws(position, "reveal"))
+        space = position.space.recall(x, y)
+    elif "y" in move and prediction is not None:
+        y, space = _judge(position, x, prediction, move["y"], move.get("witness"))
+    else:
+        return position._replace(x=x, prediction=prediction), None
+    after, played = _record(position, x, prediction, y, space)
+    return _next_round(after), played
+
+
+def finish(position: Position) -> Position:
+    """End the game where it stands."""
+    return position if position.over else _end(position)._replace(stopped=True)
+
+
+def allowed(position: Position, x: Instance) -> list[Label]:
+    """The labels of x that keep the game realizable."""
+    setup = position.setup
+    if setup.target is not None:
+        return [setup.hypotheses.label(setup.target, x)]
+    return position.space.allowed(x)
+
+
+def objection(position: Position, x: Instance, y: Label) -> Unrealizable:
+    """Why x cannot have the label y, which `allowed` does not list."""
+    setup = position.setup
+    if setup.target is not None:
+        detail = f"Your declared target labels this x with {-y:+d}."
+        return Unrealizable(detail, allowed=[-y], rounds=[])
+    rounds, detail = why_impossible(setup.space(), position.cuts, x, y)
+    return Unrealizable(detail, allowed=[-y], rounds=rounds)
+
+
+def repeats(setup: Setup, played: Round, move: Move, before: Position | None) -> bool | None:
+    """Whether a move is the one that was played. None if that takes the position `before` it."""
+    hypotheses = setup.hypotheses
+    if "prediction" in move:
+        return bool(hypotheses.read_prediction(move["prediction"]) == played.prediction)
+    if "x" in move and hypotheses.read_instance(move["x"]) != played.x:
+        return False
+    if "y" not in move:
+        return True
+    if move["y"] != OPPOSITE:
+        return bool(hypotheses.read_label(move["y"]) == played.y)
+    if played.y != played.prediction or setup.target is not None or not played.telling:
+        return True  # it was the opposite, or it was forced
+    return None if before is None else allowed(before, played.x) == [played.y]
+
+
+def replay(setup: Setup, seed: str, rounds: Iterable[Round]) -> Position:
+    """The position just after these rounds, with nothing posed. Only telling ones are needed."""
+    position = _blank(setup, seed)
+    for played in rounds:
+        space = position.space.recall(played.x, played.y)
+        position = position._replace(t=played.t - 1, score=played.score - played.loss)
+        position, _ = _record(position, played.x, played.prediction, played.y, space)
+    return position
+
+
+def resume(setup: Setup, seed: str, rounds: Iterable[Round]) -> Position:
+    """A game that opens with these rounds already played."""
+    return _next_round(replay(setup, seed, rounds))
+
+
+def _draws(position: Position, purpose: str) -> Random:
+    """Each round draws from its own stream, so a reloaded game goes on identically."""
+    return Random(f"{position.seed}:{position.t}:{purpose}")
+
+
+def _blank(setup: Setup, seed: str) -> Position:
+    hypotheses = setup.hypotheses
+    learner, adversary, pacer = setup.learner, setup.adversary, setup.pacemaker
+    return Position(
+        setup,
+        seed,
+        setup.space(),
+        learner.start(hypotheses, Random(f"{seed}:learner")) if learner else None,
+        adversary.start(hypotheses, Random(f"{seed}:adversary")) if adversary else None,
+        pacer.start(hypotheses, Random(f"{seed}:pacer")) if pacer else None,
+    )
+
+
+def _judge(
+    position: Position, x: Instance, prediction: Prediction, raw: Any, witness: Any
+) -> tuple[Label, Space]:
+    """A player's label, with the version space that it leaves."""
+    setup = position.setup
+    hypotheses = setup.hypotheses
+    if raw != OPPOSITE:
+        wishes = [hypotheses.read_label(raw)]
+    elif hypotheses.counts_mistakes:
+        wishes = [-prediction, prediction]
+    else:
+        raise Invalid(f'In a game of {hypotheses}, y cannot be "opposite".')
+    if witness is not None:
+        witness = hypotheses.read_hypothesis(witness, "witness")
+    for y in wishes:
+        if setup.target is not None:
+            if hypotheses.label(setup.target, x) == y:
+                return y, position.space.recall(x, y)
+        elif witness is not None:
+            if space := position.space.vouch(x, y, witness):
+                return y, space
+        elif space := position.space.restrict(x, y):
+            return y, space
+    raise objection(position, x, wishes[0])
+
+
+def _record(
+    position: Position, x: Instance, prediction: Prediction, y: Label, space: Space
+) -> tuple[Position, Round]:
+    hypotheses = position.setup.hypotheses
+    t, loss = position.t + 1, hypotheses.loss(prediction, y)
+    learner, pacer, pacer_loss = position.learner, position.pacer, 0.0
+    if learner:
+        learner = learner.update(x, y, prediction)
+    if pacer:
+        guess = pacer.predict(x, position.space)
+        pacer, pacer_loss = pacer.update(x, y, guess), hypotheses.loss(guess, y)
+    shrank = space is not position.space
+    telling = shrank or learner is not position.learner or pacer is not position.pacer
+    after = position._replace(
+        t=t,
+        score=position.score + loss,
+        space=space,
+        cuts=(*position.cuts, Cut(t, x, y)) if shrank else position.cuts,
+        learner=learner,
+        pacer=pacer,
+        pacer_score=position.pacer_score + pacer_loss if pacer_loss else position.pacer_score,
+        x=None,
+        prediction=None,
+    )
+    return after, Round(t, x, prediction, y, loss, after.score, space.size, telling)
+
+
+def _next_round(position: Position) -> Position:
+    setup, learner = position.setup, position.learner
+    if position.t >= setup.max_rounds:
+        return _end(position)
+    if learner and learner.most_mistakes is not None and position.score >= learner.most_mistakes:
+        return _end(position)
+    if setup.stop_when_won:
+        won = not learner.can_err(position.space) if learner else position.space.settled()
+        if won:
+            return _end(position)
+    if position.adversary:
+        x = position.adversary.pose(position.space, position.t + 1, _draws(position, "pose"))
+        return _end(position) if x is None else position._replace(x=x)
+    return position
+
+
+def _end(position: Position) -> Position:
+    target = position.adversary.secret() if position.adversary else position.setup.target
+    if target is None:
+        target = position.space.witness()
+    return position._replace(over=True, x=None, prediction=None, target=target)

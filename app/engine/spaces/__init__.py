@@ -1,0 +1,1 @@
+"""Version spaces: what the labels so far still allow."""

@@ -1,0 +1,141 @@
+"""Properties of every registered pairing. A new class or built-in is tested by existing."""
+
+import pickle
+from random import Random
+
+import orjson
+import pytest
+
+from app.engine import referee, snapshot
+from app.engine.adversaries import ADVERSARIES
+from app.engine.classes import CLASSES, examples_of, read_class
+from app.engine.classes.base import FiniteClass
+from app.engine.errors import Unrealizable
+from app.engine.learners import LEARNERS
+from app.engine.setup import Setup, opponents
+from app.engine.view import view
+
+EXAMPLES = [example for kind in CLASSES for example in examples_of(kind)]
+SETUPS = [
+    Setup.checked(hypotheses, role, name, 40)
+    for hypotheses in EXAMPLES
+    for role in ("nature", "learner")
+    for name, opponent in opponents(role).items()
+    if opponent.misfit(hypotheses) is None
+]
+SEEDS = ["a", "b", "c"]
+
+
+def each(setups):
+    return pytest.mark.parametrize("setup", setups, ids=lambda s: f"{s.hypotheses}-{s.opponent}")
+
+
+def random_move(setup, rng):
+    if setup.role == "learner":
+        return {"prediction": rng.choice([1, -1])}
+    return {"x": setup.hypotheses.random_instance(rng), "y": "opposite"}
+
+
+def playthrough(setup, seed):
+    """Every position of a random game, with its moves and rounds."""
+    rng = Random(seed)
+    positions, moves, rounds = [referee.start(setup, seed)], [], []
+    while not positions[-1].over:
+        moves.append(random_move(setup, rng))
+        position, played = referee.play(positions[-1], moves[-1])
+        positions.append(position)
+        rounds.append(played)
+    return positions, moves, rounds
+
+
+def through_json(value):
+    return orjson.loads(orjson.dumps(value))
+
+
+def test_every_built_in_and_class_has_a_pairing():
+    assert {setup.opponent for setup in SETUPS} == LEARNERS.keys() | ADVERSARIES.keys()
+    assert {setup.hypotheses.kind for setup in SETUPS} == CLASSES.keys()
+
+
+@each([s for s in SETUPS if s.learner and referee.start(s, "a").learner.bound() is not None])
+def test_no_learner_passes_its_bound(setup):
+    for seed in SEEDS:
+        positions, _, _ = playthrough(setup, seed)
+        assert positions[-1].score <= positions[0].learner.bound()
+
+
+@each(SETUPS)
+def test_the_target_fits_every_label(setup):
+    hypotheses = setup.hypotheses
+    for seed in SEEDS:
+        positions, _, rounds = playthrough(setup, seed)
+        target = hypotheses.read_hypothesis(through_json(positions[-1].target))
+        assert [hypotheses.label(target, r.x) for r in rounds] == [r.y for r in rounds]
+        assert all(hypotheses.read_instance(through_json(r.x)) == r.x for r in rounds)
+
+
+@each(SETUPS)
+def test_a_game_reloaded_midway_goes_on_identically(setup):
+    positions, moves, rounds = playthrough(setup, "a")
+    for t in {0, min(2, len(rounds)), len(rounds) // 2}:
+        telling = [played for played in rounds[:t] if played.telling]
+        saved = through_json(snapshot.take(positions[t]))
+        stored_setup = Setup.from_json(through_json(setup.to_json()))
+        restored = snapshot.restore(stored_setup, "a", t, positions[t].score, saved, telling)
+        replayed = referee.resume(setup, "a", rounds[:t])
+        sent_to_a_worker = pickle.loads(pickle.dumps(positions[t]))
+        for position in restored, replayed, sent_to_a_worker:
+            for move, expected in zip(moves[t:], rounds[t:], strict=True):
+                position, played = referee.play(position, move)
+                assert played == expected
+            assert position.over
+            assert position.pacer_score == positions[-1].pacer_score
+
+
+@each([setup for setup in SETUPS if setup.adversary])
+def test_a_learners_view_holds_only_what_the_past_implies(setup):
+    """Two games with other secrets but the same past must look the same."""
+    positions, _, rounds = playthrough(setup, "secret seed")
+    for t, position in enumerate(positions[:-1]):
+        twin = referee.replay(setup, "other seed", rounds[:t])._replace(x=position.x)
+        seen, expected = view(position, "learner"), view(twin, "learner")
+        assert seen.target is None
+        assert seen.space.witness() == expected.space.witness()
+        blind = {"space": None, "pacer": None}
+        assert seen._replace(**blind) == expected._replace(**blind)
+        assert b"secret seed" not in pickle.dumps(seen)
+
+
+@each([setup for setup in SETUPS if setup.opponent == "halving"])
+def test_a_refused_label_names_rounds_that_rule_it_out(setup):
+    rng = Random(0)
+    positions, _, rounds = playthrough(setup, "a")
+    position = positions[-2]
+    asked = [setup.hypotheses.random_instance(rng) for _ in range(10)] + [rounds[0].x]
+    forced = [(x, *labels) for x in asked if len(labels := referee.allowed(position, x)) == 1]
+    assert forced
+    for x, y in forced:
+        with pytest.raises(Unrealizable) as refusal:
+            referee.play(position, {"x": x, "y": -y})
+        assert refusal.value.facts["allowed"] == [y]
+        named = [rounds[t - 1] for t in refusal.value.facts["rounds"]]
+        assert referee.allowed(referee.replay(setup, "a", named), x) == [y]
+        for spared in named:
+            others = [played for played in named if played is not spared]
+            assert len(referee.allowed(referee.replay(setup, "a", others), x)) == 2
+
+
+@pytest.mark.parametrize("hypotheses", [h for h in EXAMPLES if isinstance(h, FiniteClass)], ids=str)
+def test_the_fast_vote_agrees_with_the_definition(hypotheses):
+    rng = Random(0)
+    listed = [hypotheses.hypothesis(index) for index in range(hypotheses.size)]
+    assert len(set(listed)) == hypotheses.size
+    assert read_class(through_json(hypotheses.spec())) == hypotheses
+    for _ in range(25):
+        x = hypotheses.random_instance(rng)
+        assert hypotheses.positives(x).tolist() == [hypotheses.label(h, x) == 1 for h in listed]
+        h, g = rng.choice(listed), rng.choice(listed)
+        x = hypotheses.separator(h, g, rng)
+        instances = map(hypotheses.instance, range(hypotheses.instance_count)) if x is None else [x]
+        differ = any(hypotheses.label(h, x) != hypotheses.label(g, x) for x in instances)
+        assert differ == (x is not None)
