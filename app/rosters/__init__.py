@@ -1,0 +1,1 @@
+"""Class lists in, grade files out. No web and no database."""

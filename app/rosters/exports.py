@@ -1,0 +1,169 @@
+"""Grades in the layouts that learning systems import. No grade is a blank cell, never a zero."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from app.engine.errors import Invalid
+from app.rosters.student import Student
+from app.tables.writing import CSV_TYPE, XLSX_TYPE, Cell, write_csv, write_xlsx
+
+
+class Assignment(NamedTuple):
+    title: str
+    points: float  # possible
+
+
+class Export(NamedTuple):
+    chunks: Iterator[bytes]
+    media_type: str
+    suffix: str
+
+
+@dataclass(frozen=True)
+class Layout:
+    title: str
+    columns: dict[str, str]  # header -> field of Student
+    needs: tuple[str, ...] = ()  # a student must have one of these fields
+    needs_in_words: str = ""
+    own_column: str | None = None  # the pattern of a grade's header that carries its ID
+
+
+PLAIN = {"Name": "name", "Student ID": "student_id", "Email": "email", "Section": "section"}
+LAYOUTS = {
+    "canvas": Layout(
+        "Canvas",
+        {
+            "Student": "label",
+            "ID": "canvas_id",
+            "SIS User ID": "student_id",
+            "SIS Login ID": "username",
+            "Section": "section",
+        },
+        ("canvas_id", "student_id", "username"),
+        "Canvas ID, student ID or login",
+        r"(.+) \(\d+\)",
+    ),
+    "moodle": Layout(
+        "Moodle",
+        {"Email address": "email", "ID number": "student_id", "Username": "username"},
+        ("email", "student_id", "username"),
+        "email, student ID or username, of the same kind as the others",
+    ),
+    "blackboard": Layout(
+        "Blackboard",
+        {"Username": "username"},
+        ("username",),
+        "username",
+        r"(.+) \[Total Pts:[^\]]*\] \|\d+",
+    ),
+    "brightspace": Layout(
+        "Brightspace",
+        {"OrgDefinedId": "student_id", "Username": "username"},
+        ("student_id", "username"),
+        "student ID or username",
+    ),
+    "csv": Layout("CSV", PLAIN | {"Username": "username"}),
+    "xlsx": Layout("Excel", PLAIN | {"Username": "username"}),
+}
+# Canvas drops a column with such a title, taking it for one of its own totals.
+CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|(Override) (Score|Grade|Status)")
+
+
+def lacking(layout: str, students: Sequence[Student]) -> list[Student]:
+    """The students whom this layout's system could not recognise."""
+    needs = _needs(layout, students)
+    return [student for student in students if not _has_any(student, needs)]
+
+
+def export_grades(
+    layout: str,
+    students: Sequence[Student],
+    assignments: Sequence[Assignment],
+    grades: Sequence[Sequence[float | None]],
+    *,
+    grade_columns: Sequence[str] = (),
+    leave_out_lacking: bool = False,
+) -> Export:
+    """`grades[i][j]` is student i's points for assignment j. `grade_columns` is the roster's."""
+    needs = _needs(layout, students)
+    chosen = LAYOUTS[layout]
+    unknown = [student.label for student in lacking(layout, students)]
+    if unknown and not leave_out_lacking:
+        more = f" and {len(unknown) - 5:,} more" if len(unknown) > 5 else ""
+        raise Invalid(
+            f"{chosen.title} needs each student's {chosen.needs_in_words}. There is none for "
+            f"{', '.join(unknown[:5])}{more}. Import the class list from {chosen.title}, "
+            "or leave these students out.",
+            students=unknown,
+        )
+    columns = {h: f for h, f in chosen.columns.items() if layout != "moodle" or f in needs}
+    header = [*columns, *_grade_headers(layout, assignments, grade_columns)]
+    rows: list[list[Cell]] = [
+        [*(getattr(student, field) for field in columns.values()), *map(_number, points)]
+        for student, points in zip(students, grades, strict=True)
+        if _has_any(student, needs)
+    ]
+    if layout == "canvas":
+        possible = [_number(assignment.points) for assignment in assignments]
+        rows.insert(0, ["    Points Possible", *[None] * (len(columns) - 1), *possible])
+    elif layout == "brightspace":
+        header.append("End-of-Line Indicator")
+        rows = [[*row, "#"] for row in rows]
+    if layout == "xlsx":
+        return Export(write_xlsx(header, rows), XLSX_TYPE, ".xlsx")
+    chunks = write_csv(header, rows, bom=layout != "moodle", quote_all=layout == "blackboard")
+    return Export(chunks, CSV_TYPE, ".csv")
+
+
+def title_of_column(header: str, layouts: Sequence[str] = tuple(LAYOUTS)) -> str | None:
+    """`Quiz` for Canvas's `Quiz (48213)` or Blackboard's `Quiz [Total Pts: 10 Score] |731955`."""
+    patterns = filter(None, (LAYOUTS[layout].own_column for layout in layouts))
+    return next((found[1] for p in patterns if (found := re.fullmatch(p, header[:500]))), None)
+
+
+def _needs(layout: str, students: Sequence[Student]) -> tuple[str, ...]:
+    if layout not in LAYOUTS:
+        raise Invalid(f"There is no such layout. Choose from: {', '.join(LAYOUTS)}.")
+    needs = LAYOUTS[layout].needs
+    if layout == "moodle":  # it matches everyone by one column, and stops at the first unknown
+        return (max(needs, key=lambda field: sum(_has_any(s, [field]) for s in students)),)
+    return needs
+
+
+def _has_any(student: Student, needs: Sequence[str]) -> bool:
+    return not needs or any(getattr(student, field) for field in needs)
+
+
+def _grade_headers(
+    layout: str, assignments: Sequence[Assignment], grade_columns: Sequence[str]
+) -> list[str]:
+    known = {title_of_column(header, [layout]): header for header in grade_columns}
+    headers = []
+    used = set(LAYOUTS[layout].columns)
+    for assignment in assignments:
+        title = plain = " ".join(assignment.title.split())
+        copies = 1
+        while title in used:
+            copies += 1
+            title = f"{plain} [{copies}]"
+        used.add(title)
+        if title in known:
+            title = known[title]
+        elif layout == "canvas":
+            title = CANVAS_TOTAL.sub(lambda found: found[0].replace(" ", "-"), title)
+            title = re.sub(r"\((\d+)\)$", r"[\1]", title)  # or it would be read as an ID
+        elif layout == "brightspace":
+            title += " Points Grade"
+        elif layout in ("csv", "xlsx"):
+            title += f" (out of {_number(assignment.points)})"
+        headers.append(title)
+    return headers
+
+
+def _number(points: float | None) -> float | None:
+    if points is None:
+        return None
+    rounded = round(float(points), 2)
+    return int(rounded) if rounded.is_integer() else rounded

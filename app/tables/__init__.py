@@ -1,0 +1,1 @@
+"""Reading and writing tables: bytes in, rows out, and back."""

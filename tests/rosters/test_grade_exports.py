@@ -1,0 +1,75 @@
+import io
+
+import openpyxl
+import pytest
+
+from app.engine.errors import Invalid
+from app.rosters.exports import Assignment, export_grades, lacking
+from app.rosters.reading import read_roster
+from app.rosters.student import Student
+
+STUDENTS = [
+    Student("=Robin Vale", "007", "rv@example.edu", "A", "rvale", "52"),
+    Student("José", None, "j@example.edu", None, "jose"),
+]
+WORK = [Assignment("Quiz", 10), Assignment("Lab", 2.5)]
+GRADES = [[0, None], [8.499999, 2.5]]
+
+
+def lines(layout, students=STUDENTS, work=WORK, **options):
+    export = export_grades(layout, students, work, GRADES, **options)
+    return b"".join(export.chunks).decode("utf-8-sig").splitlines()
+
+
+@pytest.mark.parametrize(
+    ("layout", "expected"),
+    {
+        "canvas": [
+            "Student,ID,SIS User ID,SIS Login ID,Section,Quiz,Lab",
+            "    Points Possible,,,,,10,2.5",
+            "'=Robin Vale,52,007,rvale,A,0,",
+            "José,,,jose,,8.5,2.5",
+        ],
+        "moodle": ["Email address,Quiz,Lab", "rv@example.edu,0,", "j@example.edu,8.5,2.5"],
+        "blackboard": ['"Username","Quiz","Lab"', '"rvale","0",""', '"jose","8.5","2.5"'],
+        "brightspace": [
+            "OrgDefinedId,Username,Quiz Points Grade,Lab Points Grade,End-of-Line Indicator",
+            "007,rvale,0,,#",
+            ",jose,8.5,2.5,#",
+        ],
+        "csv": [
+            "Name,Student ID,Email,Section,Username,Quiz (out of 10),Lab (out of 2.5)",
+            "'=Robin Vale,007,rv@example.edu,A,rvale,0,",
+            "José,,j@example.edu,,jose,8.5,2.5",
+        ],
+    }.items(),
+)
+def test_each_layout(layout, expected):
+    assert lines(layout) == expected
+
+
+def test_a_workbook_keeps_zero_apart_from_no_grade():
+    content = b"".join(export_grades("xlsx", STUDENTS, WORK, GRADES).chunks)
+    row = list(openpyxl.load_workbook(io.BytesIO(content)).active.values)[1]
+    assert row == ("=Robin Vale", "007", "rv@example.edu", "A", "rvale", 0, None)
+
+
+def test_students_without_the_identifier_are_named_or_left_out():
+    students = [STUDENTS[0], Student("Lin", "3")]
+    assert lacking("blackboard", students) == [students[1]]
+    with pytest.raises(Invalid, match=r"username.*Lin"):
+        lines("blackboard", students)
+    assert len(lines("blackboard", students, leave_out_lacking=True)) == 2
+    assert lines("moodle", students)[0].startswith("ID number,")
+
+
+def test_a_column_of_the_roster_is_updated_in_place():
+    column = "Quiz [Total Pts: 10 Score] |731955"
+    known = read_roster(f"Username,{column}\nrvale,1").grade_columns
+    assert lines("blackboard", grade_columns=known)[0] == f'"Username","{column}","Lab"'
+    assert lines("canvas", grade_columns=known)[0].endswith(",Quiz,Lab")
+
+
+def test_titles_that_canvas_would_drop_or_misread_are_changed():
+    work = [Assignment("Final Score (2)", 1), Assignment("Section", 1)]
+    assert lines("canvas", work=work)[0].endswith(",Final-Score [2],Section [2]")
