@@ -1,8 +1,6 @@
 """Par: the best score that the player's seat can reach, and how sure that is."""
 
-from collections import deque
-from random import Random
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeGuard
 
 from app.engine import referee
 from app.engine.adversaries.probing import MOST_ROUNDS, Probing
@@ -10,15 +8,14 @@ from app.engine.adversaries.splitting import Splitting
 from app.engine.classes.halfspaces import Halfspaces
 from app.engine.learners.voting import VotingLearner
 from app.engine.position import Position
+from app.engine.protocols import Space
 from app.engine.setup import Setup
 from app.engine.solver import records
-from app.engine.solver.play import best_line, ldim
-from app.engine.solver.search import OutOfBudget
-from app.engine.solver.tree import has_tree
+from app.engine.solver.budget import Budget, OutOfBudget
+from app.engine.solver.play import ldim, shortest_splitting, within_reach, worst_case
 from app.engine.spaces.listed import Listed
 
 ParKind = Literal["optimal", "best_known", "algorithm"]
-MOST_SPLITTING_NODES = 5000
 
 
 class Par(NamedTuple):
@@ -38,8 +35,7 @@ def par_without_search(setup: Setup) -> Par | None:
         return UNKNOWN
     if setup.opponent == "ellipsoid" and isinstance(hypotheses, Halfspaces):
         return UNKNOWN if hypotheses.bias else _record(hypotheses, setup.max_rounds)
-    space = setup.space()
-    return None if isinstance(space, Listed) and has_tree(space.hypotheses) else UNKNOWN
+    return None if setup.opponent == "bisecting" or _within_reach(setup.space()) else UNKNOWN
 
 
 def par_of(setup: Setup) -> Par:
@@ -47,45 +43,35 @@ def par_of(setup: Setup) -> Par:
     return par_from(referee.replay(setup, "", [])) if known is None else known
 
 
-def par_from(position: Position) -> Par:
+def par_from(position: Position, budget: Budget | None = None) -> Par:
     """The exact par from a position on, with its mistakes so far, or unknown."""
-    space = position.space
-    if position.setup.target is not None:
-        return UNKNOWN
-    if not (isinstance(space, Listed) and has_tree(space.hypotheses)):
-        return UNKNOWN
     try:
-        value = _still_to_come(position, space, position.setup.max_rounds - position.t)
+        value = still_to_come(position, budget)
     except OutOfBudget:
         return UNKNOWN
     return UNKNOWN if value is None else Par(position.score + value, "optimal")
 
 
-def _still_to_come(position: Position, space: Listed, rounds: int) -> int | None:
+def still_to_come(position: Position, budget: Budget | None = None) -> int | None:
+    """The mistakes of perfect play against the built-in, between rounds. None if nobody knows."""
+    setup, space = position.setup, position.space
+    rounds = setup.max_rounds - position.t
+    if setup.opponent == "bisecting":
+        return rounds
+    if setup.target is not None or not _within_reach(space):
+        return None
     if isinstance(position.learner, VotingLearner):
-        line = best_line(position.learner, space)
-        mistakes = sum(mistake for *_, mistake in line[:rounds])
-        # With too few rounds, another line might err sooner than this one.
-        return mistakes if len(line) <= rounds or mistakes == rounds else None
-    if isinstance(position.adversary, Probing):
-        return ldim(space) if position.setup.max_rounds >= MOST_ROUNDS else None
+        return worst_case(position.learner, space, rounds, budget)
     if isinstance(position.adversary, Splitting):
-        return min(rounds, _shortest_splitting(space))
+        return min(rounds, shortest_splitting(space, budget))
+    if isinstance(position.adversary, Probing):
+        # In a shorter game, the draw of the probes decides how many mistakes there is time for.
+        return min(rounds, ldim(space, budget)) if setup.max_rounds >= MOST_ROUNDS else None
     return None
 
 
-def _shortest_splitting(space: Listed) -> int:
-    """Every round against `splitting` is a mistake, so the best game is the shortest."""
-    if space.hypotheses.divisible:
-        return ldim(space)
-    frontier = deque([(space, 0)])
-    for _ in range(MOST_SPLITTING_NODES):
-        space, depth = frontier.popleft()
-        x = space.even_question(Random(0))
-        if x is None:
-            return depth
-        frontier.extend((side, depth + 1) for y in (1, -1) if (side := space.restrict(x, y)))
-    raise OutOfBudget
+def _within_reach(space: Space) -> TypeGuard[Listed]:
+    return isinstance(space, Listed) and within_reach(space.hypotheses)
 
 
 def _record(hypotheses: Halfspaces, max_rounds: int) -> Par:

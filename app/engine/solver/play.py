@@ -1,10 +1,24 @@
-"""The solver's answers in the terms of a game: version spaces, instances and labels."""
+"""The solver's answers in the terms of a game: version spaces, instances and labels.
+
+Each of them is exact, or raises `OutOfBudget`.
+"""
+
+from math import inf
+from random import Random
+from typing import NamedTuple
 
 from app.engine.classes.base import FiniteClass, HypothesisClass
 from app.engine.protocols import Cost, Instance
+from app.engine.solver.budget import Budget, OutOfBudget
 from app.engine.solver.search import Node, Search, Side, Voter
-from app.engine.solver.tree import tree_of
+from app.engine.solver.tree import has_tree, tree_of
 from app.engine.spaces.listed import Listed
+
+
+class Attack(NamedTuple):
+    x: Instance
+    y: int
+    mistake: bool
 
 
 def why_not_solved(hypotheses: HypothesisClass) -> str | None:
@@ -23,40 +37,135 @@ def solving_cost(hypotheses: HypothesisClass) -> Cost:
     return Cost.LIGHT if tiny else Cost.SEARCH
 
 
-def ldim(side: Side) -> int:
+def splits_evenly(hypotheses: FiniteClass) -> bool:
+    """Whether every version space can be cut in half, so that its Ldim is ⌊log₂⌋ of its size."""
+    return hypotheses.divisible or hypotheses.kind == "all_functions"
+
+
+def within_reach(hypotheses: FiniteClass) -> bool:
+    return splits_evenly(hypotheses) or has_tree(hypotheses)
+
+
+def ldim(side: Side, budget: Budget | None = None) -> int:
     """The Littlestone dimension: the mistakes that Nature can force on every learner."""
     if isinstance(side, Node):
         return side.search.ldim(side.bits, side.splits)
     assert isinstance(side, Listed)
-    if side.hypotheses.divisible:
+    if splits_evenly(side.hypotheses):
         return side.size.bit_length() - 1
-    tree = tree_of(side.hypotheses)
-    return Search(tree).ldim(tree.node(side))
+    search, node = _search(side, budget)
+    return search.ldim(node)
 
 
-def worst_case(voter: Voter, space: Listed) -> int:
-    tree = tree_of(space.hypotheses)
-    return Search(tree).worst_case(voter, tree.node(space))
+def forcing_question(space: Listed, budget: Budget | None = None) -> Instance | None:
+    """An x whose sides both have Ldim(space) - 1 or more, or None if no x splits the space."""
+    if splits_evenly(space.hypotheses):
+        return _paid_for(space.even_question(Random(0)), space, budget)
+    search, node = _search(space, budget)
+    value = search.ldim(node)
+    plus = search.forcing(node, value, search.splits(node)) if value else None
+    return None if plus is None else search.tree.instance(space, plus)
 
 
-def best_line(voter: Voter, space: Listed) -> list[tuple[Instance, int, bool]]:
-    """A run of (x, y, mistake) that forces as many mistakes as can be forced."""
-    tree = tree_of(space.hypotheses)
-    search = Search(tree)
-    line = []
-    left = search.worst_case(voter, tree.node(space))
-    while left:
-        node = tree.node(space)
-        splits = search.splits(node)
-        plus, y, mistake = next(
-            (plus, -prediction if mistake else prediction, mistake)
-            for mistake in (True, False)
-            for plus, prediction, erred, right in search.moves(voter, node, splits)
-            if search.forces(voter, erred if mistake else right, left - mistake, splits)
-        )
-        x = tree.instance(space, plus)
-        line.append((x, y, mistake))
-        rest = space.restrict(x, y)
-        assert rest is not None
-        space, left = rest, left - mistake
+def worst_case(
+    voter: Voter, space: Listed, rounds: float = inf, budget: Budget | None = None
+) -> int:
+    """The most mistakes that Nature can force on the voter in so many rounds."""
+    if _meets_ldim(voter, space):
+        return int(min(ldim(space, budget), rounds))
+    if _falls_one_by_one(voter, space):
+        return int(min(space.size - 1, rounds))
+    search, node = _search(space, budget)
+    return search.worst_case(voter, node, rounds)
+
+
+def best_attack(
+    voter: Voter, space: Listed, rounds: float = inf, budget: Budget | None = None
+) -> Attack | None:
+    """The first round of a worst case, or None if no mistake is left. It errs where it can."""
+    left = worst_case(voter, space, rounds, budget)
+    if not left:
+        return None
+    if _falls_one_by_one(voter, space):
+        x = space.hypotheses.divider(space.survivors(), space.size - 1, None)
+        return Attack(_paid_for(x, space, budget), 1, True)
+    if _meets_ldim(voter, space):
+        x = forcing_question(space, budget)
+        plus, minus = (voter.weigh(side_of(space, x, y)) for y in (1, -1))
+        return Attack(x, -1 if plus >= minus else 1, True)
+    search, node = _search(space, budget)
+    splits = search.splits(node)
+    spare = rounds - left if rounds < search.tree.labellings(node) - 1 else inf
+    for plus, prediction, erred, _ in search.moves(voter, node, splits):
+        if search.forces(voter, erred, left - 1, spare, splits):
+            return Attack(search.tree.instance(space, plus), -prediction, True)
+    return next(
+        Attack(search.tree.instance(space, plus), prediction, False)
+        for plus, prediction, _, right in search.moves(voter, node, splits)
+        if search.forces(voter, right, left, spare - 1, splits)
+    )
+
+
+def best_line(
+    voter: Voter, space: Listed, rounds: float = inf, budget: Budget | None = None
+) -> list[Attack]:
+    """A run that forces as many mistakes as can be forced."""
+    line: list[Attack] = []
+    budget = budget or Budget()
+    while attack := best_attack(voter, space, rounds - len(line), budget):
+        line.append(attack)
+        space = side_of(space, attack.x, attack.y)
     return line
+
+
+def shortest_splitting(space: Listed, budget: Budget | None = None) -> int:
+    """Every round against `splitting` is a mistake, so the best game is the shortest."""
+    hypotheses = space.hypotheses
+    if splits_evenly(hypotheses):
+        return ldim(space)
+    if not hypotheses.tabled:
+        raise OutOfBudget  # its questions are drawn at random
+    budget = budget or Budget()
+    frontier, depth = [space], 0
+    while True:
+        following = []
+        for each in frontier:
+            budget.spend(400 + hypotheses.instance_count * (8 + len(each.bits)) // 50)
+            x = each.even_question(Random(0))
+            if x is None:
+                return depth
+            following += [side_of(each, x, 1), side_of(each, x, -1)]
+        frontier, depth = following, depth + 1
+
+
+def side_of(space: Listed, x: Instance, y: int) -> Listed:
+    """The survivors that give x a label which is known to be possible."""
+    rest = space.restrict(x, y)
+    assert rest is not None
+    return rest
+
+
+def _meets_ldim(voter: Voter, space: Listed) -> bool:
+    """Whether the voter is known to err no more than any learner must."""
+    if space.hypotheses.divisible:
+        return voter.name in ("soa", "halving")
+    return voter.name == "soa" or splits_evenly(space.hypotheses)
+
+
+def _falls_one_by_one(voter: Voter, space: Listed) -> bool:
+    """Whether some x sets the hypothesis that the voter follows against all the others."""
+    return voter.name == "consistent" and space.hypotheses.divisible
+
+
+def _search(space: Listed, budget: Budget | None) -> tuple[Search, int]:
+    if not has_tree(space.hypotheses):
+        raise OutOfBudget
+    tree = tree_of(space.hypotheses)
+    return Search(tree, budget), tree.node(space)
+
+
+def _paid_for(x: Instance, space: Listed, budget: Budget | None) -> Instance:
+    """A closed form needs no search, but writing its x down is work in a large class."""
+    if budget:
+        budget.spend(300 + space.hypotheses.size // 16 + 8 * (len(x) if type(x) is tuple else 0))
+    return x

@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import combinations, compress
 from random import Random
 
 import numpy as np
 
+from app.engine.classes.any_of import AnyOf
 from app.engine.classes.base import FiniteClass
 from app.engine.protocols import Instance
 from app.engine.spaces.listed import Listed
@@ -14,7 +16,7 @@ from app.engine.spaces.table import as_int, pack, truth_table, unpack
 
 # The +1 sides of the splits of a parent, from which those of its children are found.
 Splits = Sequence[int]
-MOST_DIVIDED = 2**16
+MOST_HYPOTHESES = 2**16
 
 
 class Tree(ABC):
@@ -23,7 +25,7 @@ class Tree(ABC):
     def __init__(self, hypotheses: FiniteClass) -> None:
         self.hypotheses = hypotheses
         # What searches have proved, by quantity and version space: (at least, at most).
-        self.known: dict[str, dict[int, tuple[int, int]]] = {}
+        self.known: dict[tuple[str, int], tuple[int, int]] = {}
 
     @abstractmethod
     def node(self, space: Listed) -> int: ...
@@ -35,6 +37,14 @@ class Tree(ABC):
     @abstractmethod
     def splits(self, node: int, inherited: Splits | None = None) -> Splits:
         """The +1 side of each different split, the most even first."""
+
+    def effort(self, node: int, inherited: Splits | None, splits: Splits) -> int:
+        """The steps of budget that finding these splits took."""
+        return 30
+
+    def unlike(self, node: int) -> set[int] | None:
+        """Splits of which all others are mirror images, if the node has a known symmetry."""
+        return None
 
     @abstractmethod
     def sides(self, node: int, plus: int) -> tuple[int, int]:
@@ -71,6 +81,10 @@ class TableTree(Tree):
         distinct, count = self.distinct, self.labellings(node)
         return sorted(sides, key=lambda plus: abs(2 * (plus & distinct).bit_count() - count))
 
+    def effort(self, node: int, inherited: Splits | None, splits: Splits) -> int:
+        looked_at = len(self.rows if inherited is None else inherited)
+        return 30 + (looked_at + 2 * len(splits)) * (1 + (node.bit_length() >> 10))
+
     def sides(self, node: int, plus: int) -> tuple[int, int]:
         return plus, node ^ plus
 
@@ -81,6 +95,39 @@ class TableTree(Tree):
         node = self.node(space)
         matches = [index for index, row in enumerate(self.rows) if row & node == plus]
         return self.hypotheses.instance(rng.choice(matches) if rng else matches[0])
+
+
+class AnyOfTree(TableTree):
+    """Of words that can be swapped without changing a node, only the number in x matters."""
+
+    def __init__(self, hypotheses: AnyOf) -> None:
+        super().__init__(hypotheses)
+        self.words = range(hypotheses.n)
+        filters = [frozenset(hypotheses.hypothesis(h)) for h in range(hypotheses.size)]
+        number = {words: h for h, words in enumerate(filters)}
+        self.pairs = list(combinations(self.words, 2))
+        self.swaps = np.array(
+            [
+                [
+                    number[words ^ {i, j}] if len(words & {i, j}) == 1 else h
+                    for h, words in enumerate(filters)
+                ]
+                for i, j in self.pairs
+            ]
+        )
+
+    def unlike(self, node: int) -> set[int] | None:
+        size = self.hypotheses.size
+        alive = unpack(np.frombuffer(node.to_bytes(size // 64 * 8 + 8, "little"), np.uint64), size)
+        symmetric = (alive[self.swaps] == alive).all(axis=1)
+        twin_before = {j: i for i, j in compress(self.pairs, symmetric)}
+        if not twin_before:
+            return None
+        emails = [0]  # as bits; a word goes in only after its earlier twin
+        for word in self.words:
+            needed = 1 << twin_before[word] if word in twin_before else 0
+            emails += [email | 1 << word for email in emails if email & needed == needed]
+        return {self.rows[email] & node for email in emails}
 
 
 class _Divisions(Sequence[int]):
@@ -106,7 +153,7 @@ class DivisibleTree(Tree):
         return (1 << space.size) - 1
 
     def labellings(self, node: int) -> int:
-        return node.bit_length()
+        return node.bit_count()
 
     def splits(self, node: int, inherited: Splits | None = None) -> Splits:
         return _Divisions(node.bit_length())
@@ -122,9 +169,11 @@ class DivisibleTree(Tree):
 
 
 def has_tree(hypotheses: FiniteClass) -> bool:
-    return hypotheses.size <= MOST_DIVIDED if hypotheses.divisible else hypotheses.tabled
+    return hypotheses.size <= MOST_HYPOTHESES and (hypotheses.divisible or hypotheses.tabled)
 
 
 @lru_cache(maxsize=16)
 def tree_of(hypotheses: FiniteClass) -> Tree:
-    return DivisibleTree(hypotheses) if hypotheses.divisible else TableTree(hypotheses)
+    if hypotheses.divisible:
+        return DivisibleTree(hypotheses)
+    return AnyOfTree(hypotheses) if isinstance(hypotheses, AnyOf) else TableTree(hypotheses)
