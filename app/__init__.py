@@ -1,1 +1,3 @@
 """Mistake Bound: online learning theory as a game."""
+
+VERSION = "0.1.0"

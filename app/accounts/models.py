@@ -1,0 +1,27 @@
+from datetime import datetime
+
+from sqlmodel import Field, SQLModel
+
+from app.db.columns import table_of
+
+
+class Player(SQLModel, table=True):
+    # An id is never used again, so nothing left over can pass to a newcomer.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: int | None = Field(default=None, primary_key=True)
+    name: str  # the nickname, which anyone may see
+    role: str  # guest, bot, instructor or owner
+    author_id: int | None = Field(default=None, foreign_key="player.id", ondelete="CASCADE", index=True)
+    created_at: datetime
+
+
+class Token(SQLModel, table=True):
+    digest: str = Field(primary_key=True)  # SHA-256: the token itself is never stored
+    player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", index=True)
+    purpose: str  # browser, api or link
+    created_at: datetime
+
+
+PLAYER = table_of(Player)
+TOKEN = table_of(Token)

@@ -1,0 +1,132 @@
+"""Players and their tokens."""
+
+import secrets
+from hashlib import sha256
+from typing import Literal, NamedTuple
+
+import sqlalchemy as sa
+from cachetools import TTLCache
+
+from app.accounts import nicknames
+from app.accounts.models import PLAYER, TOKEN
+from app.db.columns import now
+from app.limits import RateLimit
+from app.site import Site
+
+Purpose = Literal["browser", "api", "link"]
+PlayerRole = Literal["guest", "bot", "instructor", "owner"]
+
+
+class Identity(NamedTuple):
+    id: int
+    name: str
+    role: PlayerRole
+    author_id: int | None = None
+
+    @property
+    def is_bot(self) -> bool:
+        return self.role == "bot"
+
+    @property
+    def is_instructor(self) -> bool:
+        return self.role in ("instructor", "owner")
+
+
+class Gate:
+    """Remembers whose tokens are whose, and paces players. A "player" event makes it forget."""
+
+    def __init__(self, site: Site) -> None:
+        # The short life lets changes made from the command line take hold.
+        self.known = TTLCache[tuple[Purpose, str], Identity](20_000, ttl=10)
+        self.forgettings = 0
+        rate = site.settings.requests_per_second
+        self.requests = RateLimit(rate, 2 * rate, f"The limit is {rate} requests a second.")
+        # A whole lecture hall arrives from one address.
+        self.arrivals = RateLimit(100, 6000, "Too many new players came from your address.")
+        site.events.listen("player", self._forget)
+
+    def _forget(self, player_id: str) -> None:
+        self.forgettings += 1
+        for key in [key for key, who in self.known.items() if who.id == int(player_id)]:
+            self.known.pop(key, None)
+
+
+def digest(token: str) -> str:
+    return sha256(token.encode()).hexdigest()
+
+
+async def identify(site: Site, token: str, purpose: Purpose) -> Identity | None:
+    """The player that a token stands for. Each call counts against their rate limit."""
+    gate = site.part(Gate)
+    try:
+        player = gate.known[purpose, token]
+    except KeyError:
+        forgettings = gate.forgettings
+        row = await site.db.first(
+            sa.select(*(PLAYER.c[name] for name in Identity._fields))
+            .join(TOKEN)
+            .where(TOKEN.c.digest == digest(token), TOKEN.c.purpose == purpose)
+        )
+        if row is None:
+            return None
+        player = Identity(*row)
+        if forgettings == gate.forgettings:  # else what was read may be out of date already
+            gate.known[purpose, token] = player
+    gate.requests.spend(player.author_id or player.id)
+    return player
+
+
+def add_player(
+    connection: sa.Connection, name: str, role: PlayerRole, author_id: int | None = None
+) -> Identity:
+    values = {"name": name, "role": role, "author_id": author_id, "created_at": now()}
+    player_id = connection.execute(PLAYER.insert().returning(PLAYER.c.id), values).scalar_one()
+    return Identity(player_id, name, role, author_id)
+
+
+def add_token(connection: sa.Connection, player_id: int, purpose: Purpose) -> str:
+    token = secrets.token_hex(20)
+    values = {"digest": digest(token), "player_id": player_id, "purpose": purpose}
+    connection.execute(TOKEN.insert(), values | {"created_at": now()})
+    return token
+
+
+async def register(site: Site, address: str, bot_name: str | None = None) -> tuple[Identity, str]:
+    """A new bot with its API token, or without a name, a new guest with their browser's token."""
+    name = nicknames.generate() if bot_name is None else nicknames.clean(bot_name)
+    purpose: Purpose = "browser" if bot_name is None else "api"
+    gate = site.part(Gate)
+    gate.arrivals.spend(address)
+
+    def store(connection: sa.Connection) -> tuple[Identity, str]:
+        player = add_player(connection, name, "guest" if bot_name is None else "bot")
+        return player, add_token(connection, player.id, purpose)
+
+    player, token = await site.db.write(store)
+    gate.known[purpose, token] = player
+    return player, token
+
+
+async def rename(site: Site, player_id: int, typed: str) -> None:
+    update = PLAYER.update().where(PLAYER.c.id == player_id).values(name=nicknames.clean(typed))
+    await site.db.write(lambda connection: connection.execute(update))
+    site.events.publish("player", str(player_id))
+
+
+async def issue_link(site: Site, player_id: int) -> str:
+    """The token of a new personal link, which ends the old one."""
+
+    def store(connection: sa.Connection) -> str:
+        connection.execute(
+            TOKEN.delete().where(TOKEN.c.player_id == player_id, TOKEN.c.purpose == "link")
+        )
+        return add_token(connection, player_id, "link")
+
+    token = await site.db.write(store)
+    site.events.publish("player", str(player_id))
+    return token
+
+
+async def sign_in(site: Site, player_id: int) -> str:
+    """A token for one more browser."""
+    return await site.db.write(lambda connection: add_token(connection, player_id, "browser"))

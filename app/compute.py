@@ -1,0 +1,60 @@
+"""Runs the engine where its cost belongs, so that one heavy game never stalls the others."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from typing import TypeVar, TypeVarTuple
+
+from app.engine.protocols import Cost
+from app.errors import Unavailable
+
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+WORKERS = max(2, min(4, (os.cpu_count() or 2) - 1))
+
+
+class Compute:
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(WORKERS, "arrays")
+        self._processes = _process_pool()
+
+    async def run(
+        self, cost: Cost, work: Callable[[*Arguments], Result], *arguments: *Arguments
+    ) -> Result:
+        """For SEARCH, the function must be importable and its arguments must pickle."""
+        if cost is Cost.LIGHT:
+            return work(*arguments)
+        pool: Executor = self._threads if cost is Cost.ARRAYS else self._processes
+        try:
+            return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)
+        except BrokenExecutor:
+            if pool is self._processes:
+                self._processes = _process_pool()
+            raise Unavailable("The solver stopped unexpectedly. Try again.") from None
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+        self._processes.shutdown(cancel_futures=True)
+
+
+def _process_pool() -> ProcessPoolExecutor:
+    """Its processes start with the first search, so a site that needs none pays no memory."""
+    return ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), _become_worker)
+
+
+def _become_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which ends us
+    if hasattr(os, "nice"):
+        os.nice(10)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)

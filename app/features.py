@@ -1,0 +1,14 @@
+"""Finds the parts of each feature folder by file name, so that none is listed by hand."""
+
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+_PACKAGE = Path(__file__).parent
+_BUSIEST = "play"  # routes are tried in order
+
+
+def modules(pattern: str) -> list[ModuleType]:
+    """Import every app/<feature>/<pattern>.py."""
+    paths = sorted(_PACKAGE.glob(f"*/{pattern}.py"), key=lambda p: (p.parent.name != _BUSIEST, p))
+    return [import_module(f"app.{path.parent.name}.{path.stem}") for path in paths]

@@ -1,0 +1,1 @@
+"""Standings, as a query over finished games."""

@@ -1,0 +1,52 @@
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
+
+from app.leaderboard import service
+from app.leaderboard.service import Board, Row
+from app.levels.catalog import find_level
+from app.play.game import Better, better_for
+from app.web.context import Caller, ThisSite
+from app.web.replies import problems
+
+router = APIRouter(prefix="/api/v1", tags=["Leaderboards"])
+
+
+class Standing(BaseModel):
+    rank: int
+    name: str
+    score: int | float = Field(description="The best score, or where luck decides, the mean gap.")
+    mistakes: int | float | None
+
+
+class Leaderboard(BaseModel):
+    better: Better
+    rows: list[Standing]
+    own: Standing | None = Field(description="Your row, wherever it stands.")
+    players: int
+
+
+@router.get("/leaderboards/{level_id}", responses=problems(401, 404, 422, 429, 503))
+async def get_leaderboard(
+    site: ThisSite,
+    player: Caller,
+    level_id: str,
+    who: Literal["people", "bots"] | None = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+) -> Leaderboard:
+    """A level's board: the bots' for a bot and the people's for a person, unless `who` says."""
+    level = find_level(level_id)
+    board = Board.of(level, bots=player.is_bot if who is None else who == "bots")
+    rows, own, players = await service.standings(site, board, player.id, limit)
+
+    def standing(row: Row) -> Standing:
+        mistakes = row.mistakes if level.setup.hypotheses.counts_mistakes else None
+        return Standing(rank=row.rank, name=row.name, score=row.score, mistakes=mistakes)
+
+    return Leaderboard(
+        better=better_for(level.role),
+        rows=[standing(row) for row in rows],
+        own=standing(own) if own else None,
+        players=players,
+    )

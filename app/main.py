@@ -1,0 +1,65 @@
+"""Puts the features together as one ASGI application."""
+
+import gc
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import sqlalchemy as sa
+from fastapi import FastAPI, Request
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.staticfiles import StaticFiles
+
+from app import VERSION, features
+from app.settings import RESOURCES
+from app.site import Site
+from app.web import errors, reference
+from app.web.context import site_of
+from app.web.guards import Guards
+
+DESCRIPTION = (
+    "Play either seat from a script. Get a token from `POST /api/v1/players`, and send it as "
+    "`Authorization: Bearer TOKEN`. Every move is safe to send again."
+)
+
+
+def create_app(site: Site) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            for module in features.modules("lifespan"):
+                await stack.enter_async_context(module.running(site))
+            # What start-up made lives for ever. Sweeping it again would only pause play.
+            gc.collect()
+            gc.freeze()
+            gc.set_threshold(20_000, 20, 20)
+            yield
+
+    app = FastAPI(
+        title="Mistake Bound",
+        version=VERSION,
+        description=DESCRIPTION,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=errors.BODY_LIMIT,
+        strict_content_type=False,
+        separate_input_output_schemas=False,
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.site = site
+    app.add_middleware(Guards, root_path=site.settings.root_path)
+    errors.install(app)
+    reference.document_problems(app)
+    for module in features.modules("*api"):
+        app.include_router(module.router)
+    for module in [*features.modules("*pages"), reference]:
+        app.include_router(module.router, include_in_schema=False)
+    app.add_api_route("/healthz", health, include_in_schema=False)
+    app.mount("/static", GZipMiddleware(StaticFiles(directory=RESOURCES / "static")))
+    return app
+
+
+async def health(request: Request) -> dict[str, str]:
+    await site_of(request).db.first(sa.select(1))
+    return {"status": "ok"}

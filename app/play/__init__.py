@@ -1,0 +1,1 @@
+"""Games: starting them, moving in them, storing them and showing them."""

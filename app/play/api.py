@@ -1,0 +1,100 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Path, Query, Request, Response
+
+from app.engine.classes import read_class
+from app.engine.errors import Invalid
+from app.engine.setup import Setup
+from app.engine.view import view
+from app.levels.catalog import levels
+from app.play import service, starting
+from app.play.schemas import (
+    GameReply,
+    MoveBody,
+    NewGame,
+    PlayedReply,
+    PreviewBody,
+    PreviewReply,
+    RoundsReply,
+    game_json,
+    round_json,
+)
+from app.web.context import Caller, ThisSite, site_of
+from app.web.replies import as_json, problems
+
+router = APIRouter(prefix="/api/v1/games", tags=["Games"], responses=problems(401, 422, 429, 503))
+IdempotencyKey = Annotated[
+    str | None, Header(max_length=200, description="The same key always gives the same game.")
+]
+RoundNumber = Annotated[int, Path(ge=1, description="Counts from 1.")]
+
+
+@router.put("/{game_id}/rounds/{t}", response_model=PlayedReply, responses=problems(404, 409, 413))
+async def play_round(
+    request: Request, player: Caller, game_id: str, t: RoundNumber, body: MoveBody
+) -> Response:
+    """Play round `t`. The reply comes once it is stored. Sending it again changes nothing."""
+    move = {name: getattr(body, name) for name in body.model_fields_set}
+    game, seat, played, _ = await service.play(
+        site_of(request), player.id, game_id, t, lambda *_: move
+    )
+    seen = view(game.position, seat)
+    return as_json({"round": round_json(seen, played), "game": game_json(game, seat)})
+
+
+@router.post(
+    "",
+    status_code=201,
+    response_model=GameReply,
+    responses={200: {"model": GameReply, "description": "Your open game."}, **problems(413)},
+)
+async def start_game(
+    site: ThisSite, player: Caller, body: NewGame, idempotency_key: IdempotencyKey = None
+) -> Response:
+    """Start or resume a level, or start a sandbox game."""
+    if body.level is None:
+        assert body.role is not None
+        hypotheses = read_class(body.hypotheses)
+        setup = Setup.checked(hypotheses, body.role, body.opponent, body.max_rounds, body.target)
+        game, created = await starting.start_sandbox(site, player.id, setup, idempotency_key)
+    elif level := levels().get(body.level):
+        game, created = await starting.start_level(
+            site, player.id, level, restart=body.restart, key=idempotency_key
+        )
+    else:
+        raise Invalid("level: there is no such level. GET /api/v1/catalog lists them.")
+    return as_json(game_json(game, game.position.setup.role), 201 if created else 200)
+
+
+@router.get("/{game_id}", response_model=GameReply, responses=problems(404))
+async def get_game(site: ThisSite, player: Caller, game_id: str) -> Response:
+    """A game of yours, as your seat sees it."""
+    return as_json(game_json(*await service.own_game(site, player.id, game_id)))
+
+
+@router.post("/{game_id}/preview", responses=problems(403, 404, 409, 413))
+async def preview(site: ThisSite, player: Caller, game_id: str, body: PreviewBody) -> PreviewReply:
+    """For Nature: what posing `x` would do. It changes nothing."""
+    seen = await service.preview(site, await service.own_game(site, player.id, game_id), body.x)
+    return PreviewReply(prediction=seen.prediction, allowed=seen.allowed)
+
+
+@router.get("/{game_id}/rounds", response_model=RoundsReply, responses=problems(404))
+async def list_rounds(
+    site: ThisSite,
+    player: Caller,
+    game_id: str,
+    after: Annotated[int, Query(ge=0)] = 0,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 200,
+) -> Response:
+    """The rounds after round `after`, in order."""
+    game, seat = await service.own_game(site, player.id, game_id)
+    seen, through = view(game.position, seat), after + limit
+    rounds = [round_json(seen, each) for each in await service.rounds(site, game, after, through)]
+    return as_json({"rounds": rounds, "next": through if through < seen.t else None})
+
+
+@router.post("/{game_id}/finish", response_model=GameReply, responses=problems(404))
+async def finish_game(site: ThisSite, player: Caller, game_id: str) -> Response:
+    """End the game now. Nature's mistakes stand; a Learner who stops early is not ranked."""
+    return as_json(game_json(*await service.finish(site, player.id, game_id)))

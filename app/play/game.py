@@ -1,0 +1,84 @@
+"""A game as the site knows it: a position, who plays it, and what it counts for."""
+
+from typing import Literal, NamedTuple
+
+from app.engine.position import Position
+from app.engine.setup import Role
+from app.engine.solver.par import ParKind
+from app.levels.catalog import Level, levels
+
+Better = Literal["higher", "lower"]
+SANDBOX = "sandbox"
+
+
+class Terms(NamedTuple):
+    venue: str = SANDBOX  # where it is played, as "kind:id". A leaderboard ranks one venue.
+    level_id: str | None = None  # the level whose lesson and aids it shows
+    ranked: bool = False
+    helped: bool = False  # the player had seen a better move on this level
+    par: float | None = None
+    par_kind: ParKind | None = None
+    worst: float | None = None  # what a Learner who stops early scores; None leaves it uncounted
+
+    @classmethod
+    def of(cls, level: Level) -> "Terms":
+        if not level.lucky:
+            return cls(level.venue, level.id, level.ranked, False, level.par, level.par_kind)
+        worst = level.max_rounds if level.worst is None else level.worst
+        return cls(level.venue, level.id, level.ranked, False, None, level.par_kind, worst)
+
+
+class LiveGame(NamedTuple):
+    id: str
+    player_id: int  # sits in the seat `setup.role`
+    rival_id: int | None  # sits in the other, if no built-in does
+    terms: Terms
+    position: Position
+    step: int = 0
+    cut_bytes: int = 0  # memory held by the position's cuts
+
+    def seat_of(self, player_id: int) -> Role | None:
+        role = self.position.setup.role
+        if player_id == self.player_id:
+            return role
+        if player_id == self.rival_id:
+            return "learner" if role == "nature" else "nature"
+        return None
+
+    @property
+    def level(self) -> Level | None:
+        return levels().get(self.terms.level_id or "")
+
+    @property
+    def par(self) -> float | None:
+        """An algorithm's par is its own score in this game, so it grows with the rounds."""
+        return self.position.pacer_score if self.terms.par_kind == "algorithm" else self.terms.par
+
+    @property
+    def result(self) -> float | None:
+        """The score that counts. Stopping early never pays: only Nature's mistakes stand."""
+        position = self.position
+        if not position.over:
+            return None
+        gave_up = position.stopped and position.setup.role == "learner"
+        return self.terms.worst if gave_up else position.score
+
+
+def better_for(role: Role) -> Better:
+    return "higher" if role == "nature" else "lower"
+
+
+def shortfall(role: Role, score: float, par: float) -> float:
+    """How far a score is on the wrong side of par. Negative if it beats par."""
+    return par - score if role == "nature" else score - par
+
+
+def stars(role: Role, score: float, par: float) -> int:
+    """Three at par, two within a point or a fifth of it, and one for finishing."""
+    gap = shortfall(role, score, par)
+    return 3 if gap <= 1e-9 else 2 if gap <= max(1, abs(par) / 5) else 1
+
+
+def tidy(value: float) -> float:
+    """A stored number, whole again if it was whole."""
+    return int(value) if value == int(value) else value

@@ -1,0 +1,91 @@
+"""A player's past: their games, their progress, and whose replays they may watch."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from app.accounts.service import Identity
+from app.errors import Forbidden, NotFound
+from app.levels.catalog import levels
+from app.play.game import SANDBOX, LiveGame, shortfall, stars, tidy
+from app.play.live import NO_SUCH_GAME, LiveGames
+from app.play.models import GAME
+from app.site import Site
+
+PAGE = 50
+# Other features add who else may watch a game, such as a course's staff.
+WATCHERS: list[Callable[[Site, Identity, LiveGame], Awaitable[bool]]] = []
+
+
+class Progress(NamedTuple):
+    best: float | None = None
+    stars: int = 0
+    open: bool = False
+
+
+def _played_alone(player_id: int) -> sa.ColumnElement[bool]:
+    venues = [SANDBOX, *(level.venue for level in levels().values())]
+    return (GAME.c.player_id == player_id) & GAME.c.venue.in_(venues)
+
+
+async def progress(site: Site, player_id: int) -> dict[str, Progress]:
+    """How the player stands on each level that they have opened."""
+    columns = GAME.c.venue, GAME.c.result, GAME.c.par, GAME.c.finished_at.is_(None)
+    query = sa.select(*columns).where(_played_alone(player_id), GAME.c.venue != SANDBOX)
+    standing: dict[str, Progress] = {}
+    gaps: dict[str, float] = {}
+    for venue, result, par, is_open in await site.db.rows(query.distinct()):
+        level = levels()[venue.partition(":")[2]]
+        known = standing.get(level.id, Progress())
+        if result is not None and (gap := shortfall(level.role, result, par)) < gaps.get(venue, gap + 1):
+            gaps[venue] = gap
+            known = known._replace(best=tidy(result), stars=stars(level.role, result, par))
+        standing[level.id] = known._replace(open=known.open or bool(is_open))
+    return standing
+
+
+async def games_of(site: Site, player_id: int, page: int) -> list[sa.Row[Any]]:
+    """One page of games, the newest first, and one more if another page follows."""
+    hidden = {"seed", "snapshot"}
+    return await site.db.rows(
+        sa.select(*(column for column in GAME.c if column.name not in hidden))
+        .where((GAME.c.player_id == player_id) | (GAME.c.rival_id == player_id))
+        .order_by(GAME.c.created_at.desc())
+        .offset((page - 1) * PAGE)
+        .limit(PAGE + 1)
+    )
+
+
+async def hand_over_own_games(site: Site, giver_id: int, taker_id: int) -> None:
+    """Move one player's levels and sandbox games to another."""
+    update = (
+        GAME.update()
+        .where(_played_alone(giver_id))
+        .values(player_id=taker_id, request_key=None, step=GAME.c.step + 1)
+        .returning(GAME.c.id)
+    )
+    for game_id in await site.db.write(lambda connection: connection.scalars(update).all()):
+        site.events.publish("game-edited", game_id)
+
+
+async def watchable(site: Site, viewer: Identity | None, game_id: str) -> LiveGame:
+    """A game whose replay this viewer may see. Someone else's gives away a solution."""
+    game = await site.part(LiveGames).get(game_id)
+    if viewer and game.seat_of(viewer.id):
+        return game
+    for may_watch in WATCHERS:
+        if viewer and await may_watch(site, viewer, game):
+            return game
+    level, result = game.level, game.result
+    if game.position.over and game.terms.venue == SANDBOX:
+        return game  # no page lists these, so its player has shared the address
+    if level is None or game.terms.venue != level.venue or result is None:
+        raise NotFound(NO_SUCH_GAME)
+    own = (await progress(site, viewer.id)).get(level.id) if viewer else None
+    if own is None or own.best is None or shortfall(level.role, own.best, result) > 0:
+        raise Forbidden(
+            f"This replay gives away a solution. It opens once you have scored {result:g} "
+            f"on “{level.title}” yourself."
+        )
+    return game

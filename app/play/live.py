@@ -1,0 +1,112 @@
+"""Games in memory: a cache with a byte budget over the stored truth, and a lock for each game."""
+
+import asyncio
+from collections.abc import Hashable
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from app.engine import snapshot
+from app.engine.position import Position, Round
+from app.engine.protocols import Cost, Instance
+from app.engine.setup import Setup
+from app.errors import NotFound
+from app.play import store
+from app.play.game import LiveGame, tidy
+from app.site import Site
+
+GAME_BYTES = 4000
+MOST_ROUNDS_REBUILT_INLINE = 100
+NO_SUCH_GAME = "There is no such game, or it is not yours."
+
+
+class LiveGames:
+    """Get it by `site.part(LiveGames)`. After changing a game's row by other means than `save`,
+    raise its `step` and publish a "game-edited" event.
+    """
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self.cache = LRUCache[str, LiveGame](site.settings.game_cache_mb * 2**20, _bytes_held)
+        self._locks = WeakValueDictionary[Hashable, asyncio.Lock]()
+        site.events.listen("game-edited", self.forget)
+
+    def lock(self, key: Hashable) -> asyncio.Lock:
+        lock = self._locks.get(key)
+        if lock is None:
+            lock = self._locks[key] = asyncio.Lock()
+        return lock
+
+    def keep(self, game: LiveGame) -> LiveGame:
+        with suppress(ValueError):  # larger than the whole budget
+            self.cache[game.id] = game
+            return game
+        self.forget(game.id)
+        return game
+
+    def forget(self, game_id: str) -> None:
+        self.cache.pop(game_id, None)
+
+    async def get(self, game_id: str) -> LiveGame:
+        if game := self.cache.get(game_id):
+            return game
+        async with self.lock(game_id):
+            return await self.get_locked(game_id)
+
+    async def get_locked(self, game_id: str) -> LiveGame:
+        """`get` for a caller that holds the game's lock."""
+        return self.cache.get(game_id) or self.keep(await self._rebuild(game_id))
+
+    async def save(self, game: LiveGame, position: Position, played: Round | None) -> LiveGame:
+        """Make a step durable, and only then visible. The caller holds the game's lock."""
+        cut = played is not None and len(position.cuts) > len(game.position.cuts)
+        after = game._replace(
+            position=position,
+            step=game.step + 1,
+            cut_bytes=game.cut_bytes + (_cut_bytes(position.cuts[-1].x) if cut else 0),
+        )
+        try:
+            await self._site.db.append(store.apply, store.change(after, played))
+        except BaseException:
+            self.forget(game.id)  # only the database knows what holds now
+            raise
+        self.keep(after)
+        self._site.events.publish("game", game.id)
+        if position.over:
+            self._site.events.publish("finished", game.terms.venue)
+        return after
+
+    async def _rebuild(self, game_id: str) -> LiveGame:
+        found = await self._site.db.read(lambda connection: store.read_game(connection, game_id))
+        if found is None:
+            raise NotFound(NO_SUCH_GAME)
+        row, telling = found
+        setup = Setup.from_json(row.setup)
+        position = await self._site.compute.run(
+            rebuilding_cost(setup, len(telling)),
+            snapshot.restore,
+            setup,
+            row.seed,
+            row.t,
+            tidy(row.score),
+            row.snapshot,
+            telling,
+        )
+        held = sum(_cut_bytes(cut.x) for cut in position.cuts)
+        terms = store.terms_of(row)
+        return LiveGame(row.id, row.player_id, row.rival_id, terms, position, row.step, held)
+
+
+def rebuilding_cost(setup: Setup, rounds: int) -> Cost:
+    return setup.cost if rounds <= MOST_ROUNDS_REBUILT_INLINE else Cost.SEARCH
+
+
+def _cut_bytes(x: Instance) -> int:
+    return 150 + 36 * len(x) if isinstance(x, tuple | str) else 150
+
+
+def _bytes_held(game: LiveGame) -> int:
+    position = game.position
+    matrices = 64 * getattr(position.setup.hypotheses, "d", 0) ** 2
+    return GAME_BYTES + matrices + position.space.nbytes + game.cut_bytes

@@ -1,0 +1,60 @@
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlmodel import Field, SQLModel
+
+from app.db.columns import JsonText, table_of
+
+
+class Game(SQLModel, table=True):
+    __table_args__ = (
+        sa.Index(None, "player_id", "venue", "created_at"),
+        # Covers the leaderboards, which then read no game's row.
+        sa.Index(None, "venue", "player_id", "ranked", "result", "par", "finished_at", "helped"),
+        sa.UniqueConstraint("player_id", "request_key"),
+    )
+
+    id: str = Field(primary_key=True)
+    player_id: int = Field(foreign_key="player.id", ondelete="CASCADE")
+    rival_id: int | None = Field(foreign_key="player.id", ondelete="SET NULL", index=True)
+    request_key: str | None  # the Idempotency-Key that made it
+    created_at: datetime
+
+    # These are described with app.play.game.Terms.
+    venue: str
+    level_id: str | None
+    ranked: bool
+    helped: bool
+    par: float | None
+    par_kind: str | None
+    worst: float | None
+
+    setup: dict[str, Any] = Field(sa_type=JsonText)
+    seed: str
+    step: int  # counts writes, so that of two racing ones only the first applies
+    t: int
+    score: float
+    snapshot: dict[str, Any] = Field(sa_type=JsonText)
+    finished_at: datetime | None
+    result: float | None  # the score that counts, once finished; None if nothing does
+
+
+class Round(SQLModel, table=True):
+    """The log is the truth. Its columns are those of app.engine.position.Round."""
+
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    game_id: str = Field(foreign_key="game.id", ondelete="CASCADE", primary_key=True)
+    t: int = Field(primary_key=True)
+    x: Any = Field(sa_type=JsonText)
+    prediction: Any = Field(sa_type=JsonText)
+    y: Any = Field(sa_type=JsonText)
+    loss: float
+    score: float
+    remaining: int | None = Field(sa_type=sa.BigInteger)
+    telling: bool
+
+
+GAME = table_of(Game)
+ROUND = table_of(Round)

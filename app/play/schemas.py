@@ -1,0 +1,136 @@
+"""The API's requests and replies for games. Replies are built from a seat's view alone."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, Field, JsonValue, model_validator
+
+from app.engine.position import Round, Turn
+from app.engine.setup import DEFAULT_ROUNDS, Role
+from app.engine.solver.par import ParKind
+from app.engine.view import View, view
+from app.play.game import Better, LiveGame, better_for
+from app.web.replies import Body
+
+ClassSpec = Annotated[
+    dict[str, Any],
+    Field(
+        description="A `kind` from the catalog, with its parameters.",
+        examples=[{"kind": "thresholds", "r": 100}],
+    ),
+]
+
+
+class NewGame(Body):
+    """Either `level`, or `role`, `class` and `opponent` for a sandbox game."""
+
+    level: str | None = Field(default=None, description="The id of a level in the catalog.")
+    restart: bool = Field(default=False, description="End your open game of the level first.")
+    role: Role | None = None
+    hypotheses: ClassSpec | None = Field(default=None, alias="class")
+    opponent: str | None = Field(default=None, examples=["halving"])
+    max_rounds: int = Field(default=DEFAULT_ROUNDS, ge=1, le=100_000)
+    target: Any = Field(default=None, description="Nature's own target. Labels must then fit it.")
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if self.level is not None:
+            if self.model_fields_set - {"level", "restart"}:
+                raise ValueError("A level sets its own rules. Send only `level` and `restart`")
+        elif None in (self.role, self.hypotheses, self.opponent):
+            raise ValueError("Send `level`, or all of `role`, `class` and `opponent`")
+        return self
+
+
+class MoveBody(Body):
+    """Nature sends `x` and `y`. The Learner sends `prediction`."""
+
+    x: Any = Field(default=None, description="An instance: see the class's `x` in the catalog.")
+    y: Any = Field(default=None, description='A label, or "opposite" for a mistake if one can be.')
+    prediction: Any = Field(default=None, examples=[1])
+    witness: Any = Field(default=None, description="After `unverified`: a hypothesis that fits.")
+
+
+class PreviewBody(Body):
+    x: Any
+
+
+class PreviewReply(BaseModel):
+    prediction: JsonValue = Field(description="What the built-in learner would predict.")
+    allowed: list[JsonValue] = Field(description="The labels that keep the game realizable.")
+
+
+class RoundReply(BaseModel):
+    t: int
+    x: JsonValue
+    prediction: JsonValue
+    y: JsonValue
+    mistake: bool | None
+    loss: int | float | None
+
+
+class GameReply(BaseModel):
+    id: str
+    level: str | None
+    role: Role
+    hypotheses: ClassSpec = Field(alias="class")
+    opponent: str | None
+    status: Literal["playing", "finished"]
+    turn: Turn | None
+    t: int = Field(description="Rounds played.")
+    max_rounds: int
+    mistakes: int | None
+    score: int | float
+    better: Better
+    bound: int | float | None = Field(description="The opponent learner's proved bound.")
+    par: int | float | None
+    par_kind: ParKind | None
+    remaining: int | None = Field(description="The size of the version space, where it is listed.")
+    x: JsonValue = Field(description="The instance that awaits the Learner's prediction.")
+    state: dict[str, JsonValue] | None = Field(description="The built-in learner's public state.")
+    target: JsonValue = Field(description="Once finished: a hypothesis that explains every label.")
+
+
+class PlayedReply(BaseModel):
+    round: RoundReply
+    game: GameReply
+
+
+class RoundsReply(BaseModel):
+    rounds: list[RoundReply]
+    next: int | None = Field(description="Pass it as `after` for the next page.")
+
+
+def round_json(seen: View, played: Round) -> dict[str, Any]:
+    return {
+        "t": played.t,
+        "x": played.x,
+        "prediction": played.prediction,
+        "y": played.y,
+        "mistake": bool(played.loss) if seen.hypotheses.counts_mistakes else None,
+        "loss": played.loss,
+    }
+
+
+def game_json(game: LiveGame, seat: Role) -> dict[str, Any]:
+    seen = view(game.position, seat)
+    return {
+        "id": game.id,
+        "level": game.terms.level_id,
+        "role": seat,
+        "class": seen.hypotheses.spec(),
+        "opponent": seen.opponent,
+        "status": "finished" if seen.over else "playing",
+        "turn": seen.turn,
+        "t": seen.t,
+        "max_rounds": seen.max_rounds,
+        "mistakes": seen.score if seen.hypotheses.counts_mistakes else None,
+        "score": seen.score,
+        "better": better_for(seat),
+        "bound": seen.learner.bound() if seen.learner else None,
+        "par": game.par,
+        "par_kind": game.terms.par_kind,
+        "remaining": seen.space.size,
+        "x": seen.x,
+        "state": seen.learner.state() if seen.learner else None,
+        "target": seen.target,
+    }

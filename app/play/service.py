@@ -1,0 +1,126 @@
+"""Moving in a game. Pages and the API both come through here."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from app.engine import referee, view
+from app.engine.errors import Finished, Invalid
+from app.engine.position import Position, Round
+from app.engine.referee import Move
+from app.engine.setup import Role
+from app.errors import Forbidden, NotFound, RoundConflict
+from app.play import store
+from app.play.game import LiveGame
+from app.play.live import NO_SUCH_GAME, LiveGames, rebuilding_cost
+from app.site import Site
+
+MOVE_FIELDS = {"nature": {"x", "y"}, "learner": {"prediction"}}
+
+
+class Seated(NamedTuple):
+    game: LiveGame
+    seat: Role
+
+
+class Played(NamedTuple):
+    game: LiveGame
+    seat: Role
+    round: Round
+    before: Position | None  # None if the move had been played already
+
+
+def _seat(game: LiveGame, player_id: int) -> Role:
+    seat = game.seat_of(player_id)
+    if seat is None:
+        raise NotFound(NO_SUCH_GAME)
+    return seat
+
+
+async def own_game(site: Site, player_id: int, game_id: str) -> Seated:
+    game = await site.part(LiveGames).get(game_id)
+    return Seated(game, _seat(game, player_id))
+
+
+async def play(
+    site: Site, player_id: int, game_id: str, t: int, move_for: Callable[[LiveGame, Role], Move]
+) -> Played:
+    """Play round t, and return once it is durable. Sending the same move again changes nothing."""
+    games = site.part(LiveGames)
+    async with games.lock(game_id):
+        while True:
+            game = await games.get_locked(game_id)
+            seat, before = _seat(game, player_id), game.position
+            move = _whole_move(seat, move_for(game, seat))
+            if t <= before.t:
+                return Played(game, seat, await _repeated(site, game, t, move), None)
+            if t > before.t + 1:
+                raise RoundConflict(f"Round {t} is not open: {before.t} rounds have been played.")
+            position, played = await site.compute.run(before.setup.cost, referee.play, before, move)
+            assert played is not None
+            try:
+                return Played(await games.save(game, position, played), seat, played, before)
+            except store.Overtaken:
+                continue
+
+
+def _whole_move(seat: Role, move: Move) -> Move:
+    if move.keys() - {"witness"} != MOVE_FIELDS[seat]:
+        fields = " and ".join(sorted(MOVE_FIELDS[seat]))
+        raise Invalid(f"You are the {seat}, whose move is {fields}, and nothing else.")
+    return move
+
+
+async def _repeated(site: Site, game: LiveGame, t: int, move: Move) -> Round:
+    setup = game.position.setup
+    [played] = await rounds(site, game, t - 1, t)
+    same = referee.repeats(setup, played, move, None)
+    if same is None:
+        before = await position_after(site, game, t - 1)
+        same = await site.compute.run(setup.cost, referee.repeats, setup, played, move, before)
+    if not same:
+        raise RoundConflict(f"Round {t} was already played with another move.")
+    return played
+
+
+async def finish(site: Site, player_id: int, game_id: str) -> Seated:
+    games = site.part(LiveGames)
+    async with games.lock(game_id):
+        while True:
+            game = await games.get_locked(game_id)
+            seat, before = _seat(game, player_id), game.position
+            if before.over:
+                return Seated(game, seat)
+            position = await site.compute.run(before.setup.cost, referee.finish, before)
+            try:
+                return Seated(await games.save(game, position, None), seat)
+            except store.Overtaken:
+                continue
+
+
+async def preview(site: Site, seated: Seated, x: Any, explained: bool = False) -> view.Preview:
+    position = seated.game.position
+    if seated.seat != "nature":
+        raise Forbidden("Only Nature can preview an instance.")
+    if position.over:
+        raise Finished("This game is over. Start a new one to play on.")
+    return await site.compute.run(position.setup.cost, view.preview, position, x, explained)
+
+
+async def rounds(site: Site, game: LiveGame, after: int, through: int) -> list[Round]:
+    """Rounds after+1 to `through`, as far as this state of the game has played them."""
+    through = min(through, game.position.t)
+    if after >= through:
+        return []
+    return await site.db.read(lambda db: store.read_rounds(db, game.id, after, through))
+
+
+async def position_after(site: Site, game: LiveGame, t: int) -> Position:
+    """The game as it stood after round t."""
+
+    def needed(connection: Any) -> list[Round]:
+        earlier = store.read_rounds(connection, game.id, 0, t - 1, telling=True)
+        return earlier + store.read_rounds(connection, game.id, t - 1, t)
+
+    setup, log = game.position.setup, await site.db.read(needed)
+    cost = rebuilding_cost(setup, len(log))
+    return await site.compute.run(cost, referee.replay, setup, game.position.seed, log)

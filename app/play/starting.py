@@ -1,0 +1,106 @@
+"""Starting games: levels, which resume, and sandbox games, which are always new."""
+
+import secrets
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from cachetools import LRUCache
+
+from app.engine import referee
+from app.engine.errors import Invalid
+from app.engine.position import Round
+from app.engine.protocols import Cost
+from app.engine.setup import Setup
+from app.engine.solver.par import Par, par_of, par_without_search
+from app.levels.catalog import Level
+from app.play import service, store
+from app.play.game import LiveGame, Terms
+from app.play.live import LiveGames, rebuilding_cost
+from app.site import Site
+
+
+class Started(NamedTuple):
+    game: LiveGame
+    created: bool  # False if an open game was resumed
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
+async def deal(
+    site: Site,
+    player_id: int,
+    setup: Setup,
+    terms: Terms,
+    opening: Sequence[Round] = (),
+    seed: str | None = None,
+) -> LiveGame:
+    """A new game, not yet stored: `store.add_game` does that, in a transaction of the caller's."""
+    cost = rebuilding_cost(setup, len(opening))
+    position = await site.compute.run(cost, referee.resume, setup, seed or new_seed(), opening)
+    return LiveGame(secrets.token_hex(8), player_id, None, terms, position)
+
+
+async def start(
+    site: Site,
+    player_id: int,
+    setup: Setup,
+    terms: Terms,
+    *,
+    resume: bool = False,
+    key: str | None = None,
+) -> Started:
+    """Store a new game, unless `key` has made one, or `resume` finds one open at the venue."""
+    game = await deal(site, player_id, setup, terms)
+
+    def store_once(connection: sa.Connection) -> tuple[str, bool]:
+        if made := store.game_id_by_key(connection, player_id, key):
+            return made, True
+        if resume and (open_id := store.open_game_id(connection, player_id, terms.venue)):
+            return open_id, False
+        store.add_game(connection, game, request_key=key)
+        return game.id, True
+
+    game_id, created = await site.db.write(store_once)
+    games = site.part(LiveGames)
+    if game_id == game.id:
+        return Started(games.keep(game), created)
+    found = await games.get(game_id)
+    if created and (found.terms.venue, found.position.setup) != (terms.venue, setup):
+        raise Invalid("This Idempotency-Key made a different game. Use a new key for a new game.")
+    return Started(found, created)
+
+
+async def open_game_id(site: Site, player_id: int, venue: str) -> str | None:
+    return await site.db.read(lambda connection: store.open_game_id(connection, player_id, venue))
+
+
+async def start_level(
+    site: Site, player_id: int, level: Level, *, restart: bool = False, key: str | None = None
+) -> Started:
+    terms = Terms.of(level)
+    async with site.part(LiveGames).lock((player_id, terms.venue)):
+        started = await start(site, player_id, level.setup, terms, resume=True, key=key)
+        if restart and not started.created:
+            await service.finish(site, player_id, started.game.id)
+            started = await start(site, player_id, level.setup, terms, resume=True, key=key)
+        return started
+
+
+def _known_pars(site: Site) -> LRUCache[Setup, Par]:
+    return LRUCache(1000)
+
+
+async def solve_par(site: Site, setup: Setup) -> Par:
+    known = site.part(_known_pars)
+    par = known.get(setup) or par_without_search(setup)
+    if par is None:
+        par = known[setup] = await site.compute.run(Cost.SEARCH, par_of, setup)
+    return par
+
+
+async def start_sandbox(site: Site, player_id: int, setup: Setup, key: str | None = None) -> Started:
+    par = await solve_par(site, setup)
+    return await start(site, player_id, setup, Terms(par=par.value, par_kind=par.kind), key=key)

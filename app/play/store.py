@@ -1,0 +1,122 @@
+"""Games in the database. The round is the busy path, so its statements are built once."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from app.db.columns import now
+from app.engine import snapshot
+from app.engine.position import Round
+from app.play.game import LiveGame, Terms, tidy
+from app.play.models import GAME, ROUND
+
+_ADD_ROUND = ROUND.insert()
+_ADVANCE = GAME.update().where(
+    GAME.c.id == sa.bindparam("game"), GAME.c.step == sa.bindparam("expected_step")
+)
+_ROUNDS = sa.select(*(ROUND.c[name] for name in Round._fields))
+
+
+class Overtaken(Exception):
+    """Something else changed the game since it was read."""
+
+
+class Change(NamedTuple):
+    game: dict[str, Any]
+    round: dict[str, Any] | None
+
+
+def _progress(game: LiveGame) -> dict[str, Any]:
+    position = game.position
+    values = {
+        "step": game.step,
+        "t": position.t,
+        "score": position.score,
+        "snapshot": snapshot.take(position),
+    }
+    if position.over:
+        values.update(finished_at=now(), result=game.result, par=game.par)
+    return values
+
+
+def change(game: LiveGame, played: Round | None) -> Change:
+    """What to store for a game that has just taken one step."""
+    row = None if played is None else {"game_id": game.id, **played._asdict()}
+    return Change({"game": game.id, "expected_step": game.step - 1, **_progress(game)}, row)
+
+
+def apply(connection: sa.Connection, changes: list[Change]) -> None:
+    # Endings go apart: they set indexed columns, which an ordinary round should not pay for.
+    for ended in (False, True):
+        games = [each.game for each in changes if ("result" in each.game) == ended]
+        if games and connection.execute(_ADVANCE, games).rowcount != len(games):
+            raise Overtaken
+    if rounds := [each.round for each in changes if each.round]:
+        connection.execute(_ADD_ROUND, rounds)
+
+
+def add_game(
+    connection: sa.Connection,
+    game: LiveGame,
+    opening: Iterable[Round] = (),
+    request_key: str | None = None,
+) -> None:
+    values = {
+        "id": game.id,
+        "player_id": game.player_id,
+        "rival_id": game.rival_id,
+        "request_key": request_key,
+        "created_at": now(),
+        "setup": game.position.setup.to_json(),
+        "seed": game.position.seed,
+        **game.terms._asdict(),
+        **_progress(game),
+    }
+    connection.execute(GAME.insert(), values)
+    if rounds := [{"game_id": game.id, **played._asdict()} for played in opening]:
+        connection.execute(_ADD_ROUND, rounds)
+
+
+def read_game(connection: sa.Connection, game_id: str) -> tuple[sa.Row[Any], list[Round]] | None:
+    """A game's row, with the rounds that a rebuild needs."""
+    row = connection.execute(GAME.select().where(GAME.c.id == game_id)).first()
+    return None if row is None else (row, read_rounds(connection, game_id, telling=True))
+
+
+def terms_of(row: sa.Row[Any]) -> Terms:
+    terms = Terms(*(getattr(row, name) for name in Terms._fields))
+    return terms if terms.par is None else terms._replace(par=tidy(terms.par))
+
+
+def read_rounds(
+    connection: sa.Connection,
+    game_id: str,
+    after: int = 0,
+    through: int | None = None,
+    telling: bool = False,
+) -> list[Round]:
+    query = _ROUNDS.where(ROUND.c.game_id == game_id, ROUND.c.t > after).order_by(ROUND.c.t)
+    if through is not None:
+        query = query.where(ROUND.c.t <= through)
+    if telling:
+        query = query.where(ROUND.c.telling)
+    freeze = snapshot.freeze
+    return [
+        Round(t, freeze(x), freeze(prediction), freeze(y), tidy(loss), tidy(score), *rest)
+        for t, x, prediction, y, loss, score, *rest in connection.execute(query)
+    ]
+
+
+def open_game_id(connection: sa.Connection, player_id: int, venue: str) -> str | None:
+    query = (
+        sa.select(GAME.c.id)
+        .where(GAME.c.player_id == player_id, GAME.c.venue == venue, GAME.c.finished_at.is_(None))
+        .order_by(GAME.c.created_at.desc())
+    )
+    return connection.scalar(query.limit(1))
+
+
+def game_id_by_key(connection: sa.Connection, player_id: int, key: str | None) -> str | None:
+    query = sa.select(GAME.c.id).where(GAME.c.player_id == player_id, GAME.c.request_key == key)
+    return None if key is None else connection.scalar(query)

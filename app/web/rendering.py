@@ -1,0 +1,71 @@
+"""Templates, redirects and addresses."""
+
+from functools import cache
+from typing import Any
+from zlib import crc32
+
+import segno
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
+
+from app.figures.text import number, signed
+from app.settings import RESOURCES
+from app.site import Site
+from app.web.context import site_of
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def templates(site: Site) -> Environment:
+    """Get it by `site.part(templates)`. Templates start every address with {{ root }}."""
+    root = site.settings.root_path
+    environment = Environment(
+        loader=FileSystemLoader(RESOURCES / "templates"),
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(root=root, static=lambda name: root + _fingerprinted(name))
+    environment.filters.update(number=number, signed=signed)
+    return environment
+
+
+@cache
+def _fingerprinted(name: str) -> str:
+    return f"/static/{name}?v={crc32((RESOURCES / 'static' / name).read_bytes()):x}"
+
+
+def render(request: Request, template: str, *, status: int = 200, **context: Any) -> Response:
+    """The template also gets `me`, if the route asked who is visiting, and its own `path`."""
+    site = site_of(request)
+    context["me"] = request.scope.get("visitor")
+    context["path"] = request.scope["path"].removeprefix(site.settings.root_path)
+    return HTMLResponse(site.part(templates).get_template(template).render(context), status)
+
+
+def from_htmx(request: Request) -> bool:
+    return request.headers.get("hx-request-type") == "partial"
+
+
+def redirect(request: Request, path: str) -> Response:
+    """Load another page of this site."""
+    address = site_of(request).settings.root_path + path
+    if from_htmx(request):
+        return Response(headers={"HX-Redirect": address})
+    return RedirectResponse(address, 303)
+
+
+def full_address(request: Request, path: str) -> str:
+    """An address to hand to another device, which cannot use the presenter's `localhost`."""
+    site = site_of(request)
+    if request.url.hostname in LOOPBACK and site.address:
+        return site.address + path
+    return f"{request.url.scheme}://{request.url.netloc}{site.settings.root_path}{path}"
+
+
+def qr_code(address: str) -> Markup:
+    code = segno.make_qr(address, error="m")
+    return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title="QR code"))
