@@ -4,7 +4,6 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
 
-from app.levels.prose import inline
 from app.web.context import Visitor
 from app.web.rendering import render
 from app.web.replies import Problem
@@ -32,4 +31,4 @@ async def reference(request: Request, visitor: Visitor) -> Response:
         for method, operation in methods.items():
             entry = {"path": path, "method": method.upper(), **operation}
             sections.setdefault(operation["tags"][0], []).append(entry)
-    return render(request, "reference.html", document=document, sections=sections, inline=inline)
+    return render(request, "reference.html", document=document, sections=sections)

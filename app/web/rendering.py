@@ -10,7 +10,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from app.figures.text import number, signed
+from app.figures.text import counted, number, signed
+from app.levels.prose import inline
 from app.settings import RESOURCES
 from app.site import Site
 from app.web.context import site_of
@@ -29,7 +30,7 @@ def templates(site: Site) -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(root=root, static=lambda name: root + _fingerprinted(name))
-    environment.filters.update(number=number, signed=signed)
+    environment.filters.update(number=number, signed=signed, counted=counted, prose=inline)
     return environment
 
 

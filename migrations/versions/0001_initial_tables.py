@@ -1,0 +1,101 @@
+"""Initial tables"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "player",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["author_id"], ["player.id"], name=op.f("fk_player_author_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_player")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("player", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_player_author_id"), ["author_id"], unique=False)
+
+    op.create_table(
+        "game",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("rival_id", sa.Integer(), nullable=True),
+        sa.Column("request_key", sa.String(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("venue", sa.String(), nullable=False),
+        sa.Column("level_id", sa.String(), nullable=True),
+        sa.Column("ranked", sa.Boolean(), nullable=False),
+        sa.Column("helped", sa.Boolean(), nullable=False),
+        sa.Column("par", sa.Float(), nullable=True),
+        sa.Column("par_kind", sa.String(), nullable=True),
+        sa.Column("worst", sa.Float(), nullable=True),
+        sa.Column("setup", sa.Text(), nullable=False),
+        sa.Column("seed", sa.String(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("t", sa.Integer(), nullable=False),
+        sa.Column("score", sa.Float(), nullable=False),
+        sa.Column("snapshot", sa.Text(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("result", sa.Float(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["player.id"], name=op.f("fk_game_player_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["rival_id"], ["player.id"], name=op.f("fk_game_rival_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_game")),
+        sa.UniqueConstraint("player_id", "request_key", name=op.f("uq_game_player_id_request_key")),
+    )
+    with op.batch_alter_table("game", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_game_player_id_venue_created_at"),
+            ["player_id", "venue", "created_at"],
+            unique=False,
+        )
+        batch_op.create_index(batch_op.f("ix_game_rival_id"), ["rival_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_game_venue_player_id_ranked_result_par_finished_at_helped"),
+            ["venue", "player_id", "ranked", "result", "par", "finished_at", "helped"],
+            unique=False,
+        )
+
+    op.create_table(
+        "token",
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("purpose", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["player.id"], name=op.f("fk_token_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_token")),
+    )
+    with op.batch_alter_table("token", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_token_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "round",
+        sa.Column("game_id", sa.String(), nullable=False),
+        sa.Column("t", sa.Integer(), nullable=False),
+        sa.Column("x", sa.Text(), nullable=False),
+        sa.Column("prediction", sa.Text(), nullable=False),
+        sa.Column("y", sa.Text(), nullable=False),
+        sa.Column("loss", sa.Float(), nullable=False),
+        sa.Column("score", sa.Float(), nullable=False),
+        sa.Column("remaining", sa.BigInteger(), nullable=True),
+        sa.Column("telling", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["game_id"], ["game.id"], name=op.f("fk_round_game_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("game_id", "t", name=op.f("pk_round")),
+        sqlite_with_rowid=False,
+    )

@@ -1,0 +1,70 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.server import Server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One server for every test that neither stops it nor needs it empty."""
+    with Server(tmp_path_factory.mktemp("site")) as running:
+        yield running
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    with Server(tmp_path / "site") as running:
+        yield running
+
+
+@pytest.fixture
+def bot(server):
+    with server.bot() as client:
+        yield client
+
+
+@pytest.fixture
+def guest(server):
+    with server.guest() as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """A classroom is plain http on a LAN, so pages are opened under a made-up name."""
+    arguments = ["--host-resolver-rules=MAP *.test 127.0.0.1", "--disable-background-networking"]
+    with sync_playwright() as playwright:
+        installed = shutil.which("chromium") or shutil.which("chromium-browser")
+        chromium = playwright.chromium.launch(executable_path=installed, args=arguments)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a page as a new visitor. A script error or a breach of the CSP fails the test."""
+    contexts, faults = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_as_newcomer(server, path="/", phone=False, **options):
+        size = {"width": 390, "height": 760} if phone else {"width": 1280, "height": 800}
+        context = browser.new_context(
+            base_url=server.classroom_url, viewport=size, has_touch=phone, **options
+        )
+        context.set_default_timeout(20_000)
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", note)
+        page.goto(path)
+        return page
+
+    yield open_as_newcomer
+    for context in contexts:
+        context.close()
+    assert faults == []

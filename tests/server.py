@@ -1,0 +1,86 @@
+"""A real server in a process of its own, and clients for it."""
+
+import os
+import queue
+import re
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import httpx2
+
+PROJECT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "app"]
+START_SECONDS = 90
+
+
+class Server:
+    def __init__(self, data, *options, **environment):
+        self.data, self.options, self.environment = data, options, environment
+        self.port = 0
+        self.output = []
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait()
+        assert "Traceback" not in "".join(self.output), "".join(self.output)
+
+    def start(self):
+        """After `kill`, it comes back on the same port."""
+        self.process = subprocess.Popen(
+            [*COMMAND, "serve", "--port", str(self.port), "--data", self.data, *self.options],
+            cwd=PROJECT,
+            env=os.environ | self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        ports = queue.SimpleQueue()
+        threading.Thread(target=self._collect, args=(self.process, ports), daemon=True).start()
+        self.port = ports.get(timeout=START_SECONDS)
+        assert self.port, "".join(self.output)
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.classroom_url = f"http://game.test:{self.port}"
+        httpx2.get(f"{self.url}/healthz", timeout=START_SECONDS, trust_env=False).raise_for_status()
+
+    def _collect(self, process, ports):
+        with process.stdout:
+            for line in process.stdout:
+                self.output.append(line)
+                if found := re.match(r"Mistake Bound is at http://.*:(\d+)", line):
+                    ports.put(int(found[1]))
+        ports.put(None)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def command(self, *arguments, **options):
+        """Run a `mistakebound` command on this site's data."""
+        return subprocess.run(
+            [*COMMAND, *arguments, "--data", self.data],
+            cwd=PROJECT,
+            env=os.environ | self.environment,
+            capture_output=True,
+            text=True,
+            **options,
+        )
+
+    def guest(self):
+        """A client for pages, which keeps its cookie and follows redirects."""
+        return httpx2.Client(base_url=self.url, follow_redirects=True, timeout=60, trust_env=False)
+
+    def api(self, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        base = f"{self.url}/api/v1"
+        return httpx2.Client(base_url=base, headers=headers, timeout=60, trust_env=False)
+
+    def bot(self, name="Test bot"):
+        """An API client with a new player's token."""
+        with self.api() as anonymous:
+            return self.api(anonymous.post("/players", json={"name": name}).json()["token"])
