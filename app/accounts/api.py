@@ -9,7 +9,9 @@ router = APIRouter(prefix="/api/v1", tags=["Players"])
 
 
 class NewPlayer(Body):
-    name: str = Field(description="Shown on the boards. 1 to 40 characters.", examples=["Ada's bot"])
+    name: str = Field(
+        description="Shown on the boards. 1 to 40 characters.", examples=["Ada's bot"]
+    )
 
 
 class Registered(BaseModel):

@@ -12,7 +12,9 @@ class Player(SQLModel, table=True):
     id: int | None = Field(default=None, primary_key=True)
     name: str  # the nickname, which anyone may see
     role: str  # guest, bot, instructor or owner
-    author_id: int | None = Field(default=None, foreign_key="player.id", ondelete="CASCADE", index=True)
+    author_id: int | None = Field(
+        default=None, foreign_key="player.id", ondelete="CASCADE", index=True
+    )
     created_at: datetime
 
 

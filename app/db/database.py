@@ -27,7 +27,9 @@ class Database:
         url = sa.URL.create("sqlite", database=str(settings.database_file))
         # Before SQLite 3.51.3, two processes that write or checkpoint at once can corrupt a WAL.
         self._lock = FileLock(settings.data / "write.lock", timeout=LOCK_SECONDS)
-        self._writing = _engine(url, "BEGIN IMMEDIATE", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
+        self._writing = _engine(
+            url, "BEGIN IMMEDIATE", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"
+        )
         self._reading = _engine(url, "BEGIN", "query_only=ON")
         with self._lock:
             migrate(self._writing)

@@ -28,7 +28,9 @@ async def show_board(
     """The whole page, or for an end screen just the top few."""
     level, brief = find_level(level_id), from_htmx(request)
     board = Board.of(level, bots=who == "bots")
-    standings = await service.standings(site, board, visitor.id if visitor else None, 3 if brief else 100)
+    standings = await service.standings(
+        site, board, visitor.id if visitor else None, 3 if brief else 100
+    )
     return render(
         request,
         "leaderboard/table.html" if brief else "leaderboard/board.html",

@@ -38,7 +38,9 @@ async def progress(site: Site, player_id: int) -> dict[str, Progress]:
     for venue, result, par, is_open in await site.db.rows(query.distinct()):
         level = levels()[venue.partition(":")[2]]
         known = standing.get(level.id, Progress())
-        if result is not None and (gap := shortfall(level.role, result, par)) < gaps.get(venue, gap + 1):
+        if result is not None and (gap := shortfall(level.role, result, par)) < gaps.get(
+            venue, gap + 1
+        ):
             gaps[venue] = gap
             known = known._replace(best=tidy(result), stars=stars(level.role, result, par))
         standing[level.id] = known._replace(open=known.open or bool(is_open))

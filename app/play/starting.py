@@ -101,6 +101,8 @@ async def solve_par(site: Site, setup: Setup) -> Par:
     return par
 
 
-async def start_sandbox(site: Site, player_id: int, setup: Setup, key: str | None = None) -> Started:
+async def start_sandbox(
+    site: Site, player_id: int, setup: Setup, key: str | None = None
+) -> Started:
     par = await solve_par(site, setup)
     return await start(site, player_id, setup, Terms(par=par.value, par_kind=par.kind), key=key)
