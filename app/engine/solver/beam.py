@@ -40,8 +40,12 @@ def longest_runs(
     pools: Sequence[Whole],
     width: int,
     most_steps: int,
+    tilt: float = 0,
 ) -> list[list[Vector]]:
-    """One search for each learner, target and pool of instances, all run side by side."""
+    """One search for each learner, target and pool of instances, all run side by side.
+
+    A `tilt` of 0 measures the distance from the ray, and one of 1 the angle to it.
+    """
     hypotheses, threshold = learners[0].hypotheses, learners[0].tau + TIE
     d, pool = hypotheses.weights, np.stack(pools)
     # The axes are search, place in the beam, dimension and instance.
@@ -60,7 +64,10 @@ def longest_runs(
         centres = B / (d + 1) @ u
         centres += w[..., None]
         along = np.maximum((ray[:, None, None] @ centres)[:, :, 0], 0)
-        distance = np.einsum("sbdm,sbdm->sbm", centres, centres) - along**2
+        length = np.einsum("sbdm,sbdm->sbm", centres, centres)
+        distance = length - along**2
+        if tilt:
+            distance /= (length + 1e-9) ** tilt
         merit = np.where(wrong & alive[..., None], distance, -1).reshape(len(w), -1)
         kept, alive = _best_distinct(merit, width)
         going = np.flatnonzero(alive[:, 0])

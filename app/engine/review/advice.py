@@ -1,0 +1,112 @@
+"""Best moves from the solver, each with its reason. All may raise `OutOfBudget`."""
+
+from app.engine.adversaries.splitting import Splitting
+from app.engine.learners.voting import VotingLearner
+from app.engine.position import Position
+from app.engine.protocols import Instance, Label, Prediction
+from app.engine.review.report import Advice, counted, signed
+from app.engine.solver.budget import Budget, OutOfBudget
+from app.engine.solver.play import (
+    best_attack,
+    forcing_question,
+    ldim,
+    shortest_splitting,
+    side_of,
+    worst_case,
+)
+from app.engine.spaces.listed import Listed
+
+
+def listed(position: Position) -> Listed:
+    if not isinstance(position.space, Listed):
+        raise OutOfBudget
+    return position.space
+
+
+def forcible(position: Position, space: Listed, t: int, budget: Budget) -> int:
+    """The mistakes to come from a space after round t, if the Learner plays perfectly."""
+    measure = shortest_splitting if isinstance(position.adversary, Splitting) else ldim
+    return min(position.setup.max_rounds - t, measure(space, budget))
+
+
+def outcomes(position: Position, x: Instance, budget: Budget) -> dict[Label, int]:
+    """For each possible label of x, the mistakes that would remain to be forced after it."""
+    space = listed(position)
+    return {
+        y: forcible(position, side_of(space, x, y), position.t + 1, budget)
+        for y in space.allowed(x)
+    }
+
+
+def stakes(after: dict[Label, int], prediction: Prediction) -> int:
+    """The most that Nature can get from a guess, this round included."""
+    return max(int(y != prediction) + left for y, left in after.items())
+
+
+def attack(position: Position, budget: Budget) -> Advice | None:
+    """Nature's best round against a voting learner, or None if it cannot err again."""
+    learner, space = position.learner, listed(position)
+    assert isinstance(learner, VotingLearner)
+    rounds = position.setup.max_rounds - position.t
+    best = best_attack(learner, space, rounds, budget)
+    if best is None:
+        return None
+    rest = side_of(space, best.x, best.y)
+    more = worst_case(learner, rest, rounds - 1, budget)
+    kept = f"keeps {rest.size:,} of the {space.size:,} hypotheses"
+    if not best.mistake:
+        why = (
+            f"Letting the learner be right here {kept} and changes later votes, so that "
+            f"{counted(more)} can be forced: more than by any mistake now."
+        )
+    elif more:
+        why = f"This forces a mistake and {kept}, enough to force {more:,} more."
+    else:
+        why = "This forces the last mistake that there is to get."
+    return Advice({"x": best.x, "y": best.y}, why, True)
+
+
+def forced(y: Label) -> Advice:
+    return Advice({"prediction": y}, f"Every hypothesis that is left says {signed(y)}.", True)
+
+
+def guess(position: Position, x: Instance, budget: Budget) -> Advice:
+    """The Learner's best prediction for x."""
+    after = outcomes(position, x, budget)
+    if len(after) == 1:
+        return forced(*after)
+    y = max(after, key=after.__getitem__)
+    if isinstance(position.adversary, Splitting):
+        why = (
+            f"You are contradicted either way, so guess the side that you want to be rid of: "
+            f"{signed(y)} leaves {counted(after[-y])} to come, and {signed(-y)} leaves {after[y]}."
+        )
+    elif after[y] == after[-y]:
+        why = f"Either guess is sound: after both labels, Nature can force {counted(after[y])}."
+    else:
+        why = (
+            f"Guess {signed(y)}, the label that leaves more to learn: after it Nature can still "
+            f"force {counted(after[y])}, and after {signed(-y)} only {after[-y]}."
+        )
+    return Advice({"prediction": y}, why, True)
+
+
+def question(position: Position, budget: Budget) -> Advice | None:
+    """Nature's best x against any learner, or None if no x splits the version space."""
+    space = listed(position)
+    x = forcing_question(space, budget)
+    if x is None:
+        return None
+    more = min(outcomes(position, x, budget).values())
+    why = "Both labels of this x are possible, so any guess can be contradicted" + (
+        f", and either leaves at least {counted(more)} to force." if more else "."
+    )
+    return Advice({"x": x}, why, True)
+
+
+def answer(position: Position, x: Instance, prediction: Prediction, budget: Budget) -> Advice:
+    """Nature's best label, once it has seen the guess of any learner."""
+    after = outcomes(position, x, budget)
+    y = max(after, key=lambda y: ((y != prediction) + after[y], y != prediction))
+    effect = "lets the guess pass" if y == prediction else "makes the guess a mistake"
+    return Advice({"y": y}, f"{signed(y)} {effect}, and leaves {counted(after[y])} to force.", True)

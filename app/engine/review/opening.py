@@ -1,0 +1,56 @@
+"""Random first rounds for a graded attempt as Nature, so that a copied solution does not work."""
+
+from dataclasses import dataclass
+from random import Random
+
+from app.engine import referee
+from app.engine.errors import Unverified
+from app.engine.position import Position, Round
+from app.engine.setup import Setup
+from app.engine.solver.budget import Budget
+from app.engine.solver.par import Par, par_from
+
+DRAWS = 60
+LEAST_LEFT = 2  # one mistake can always be forced without thought
+MOST_TAKEN = 2
+
+
+@dataclass(frozen=True)
+class Opening:
+    rounds: tuple[Round, ...]  # for `referee.resume`
+    par: Par  # exact, and with the mistakes of these rounds
+
+
+def random_opening(setup: Setup, seed: str) -> Opening | None:
+    """One or two rounds that leave most of the game to play. None without an exact par."""
+    if not setup.learner:
+        return None
+    start, budget, rng = referee.start(setup, seed), Budget(), Random(f"{seed}:opening")
+    full = par_from(start, budget).value
+    if full is None or setup.hypotheses.why_not_posed():
+        return None
+    for _ in range(DRAWS):
+        try:
+            position, rounds = _random_rounds(start, rng)
+        except Unverified:
+            return None
+        if not rounds or position.over:
+            continue
+        par = par_from(position, budget)
+        if par.value is None:
+            return None
+        if par.value - position.score >= max(LEAST_LEFT, min(full - MOST_TAKEN, full / 2 + 1)):
+            return Opening(rounds, par)
+    return None
+
+
+def _random_rounds(position: Position, rng: Random) -> tuple[Position, tuple[Round, ...]]:
+    """Up to two rounds, each of which removes some hypotheses."""
+    rounds = []
+    for _ in range(2):
+        x = position.setup.hypotheses.random_instance(rng)
+        if not position.over and len(referee.allowed(position, x)) == 2:
+            position, played = referee.play(position, {"x": x, "y": rng.choice((1, -1))})
+            assert played is not None
+            rounds.append(played)
+    return position, tuple(rounds)
