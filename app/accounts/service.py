@@ -37,7 +37,7 @@ class Gate:
 
     def __init__(self, site: Site) -> None:
         # The short life lets changes made from the command line take hold.
-        self.known = TTLCache[tuple[Purpose, str], Identity](20_000, ttl=10)
+        self.known: TTLCache[tuple[Purpose, str], Identity] = TTLCache(20_000, ttl=10)
         self.forgettings = 0
         rate = site.settings.requests_per_second
         self.requests = RateLimit(rate, 2 * rate, f"The limit is {rate} requests a second.")
@@ -69,7 +69,7 @@ async def identify(site: Site, token: str, purpose: Purpose) -> Identity | None:
         )
         if row is None:
             return None
-        player = Identity(*row)
+        player = Identity._make(row)
         if forgettings == gate.forgettings:  # else what was read may be out of date already
             gate.known[purpose, token] = player
     gate.requests.spend(player.author_id or player.id)

@@ -17,6 +17,7 @@ from app.settings import Settings
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 Item = TypeVar("Item")
+AnyRow = sa.Row[*tuple[Any, ...]]
 READERS = 4
 LOCK_SECONDS = 5
 
@@ -40,10 +41,10 @@ class Database:
         """Run `query` off the event loop, on one consistent snapshot."""
         return await asyncio.get_running_loop().run_in_executor(self._readers, self._read, query)
 
-    async def rows(self, statement: sa.Executable) -> list[sa.Row[Any]]:
+    async def rows(self, statement: sa.Executable) -> list[AnyRow]:
         return await self.read(lambda connection: list(connection.execute(statement)))
 
-    async def first(self, statement: sa.Executable) -> sa.Row[Any] | None:
+    async def first(self, statement: sa.Executable) -> AnyRow | None:
         return await self.read(lambda connection: connection.execute(statement).first())
 
     async def write(self, work: Callable[[sa.Connection], Result]) -> Result:

@@ -50,7 +50,9 @@ def _scores(board: Board) -> sa.Subquery:
         best = (sa.func.max if board.role == "nature" else sa.func.min)(GAME.c.result)
         query = sa.select(GAME.c.player_id, best.label("score"), best.label("mistakes"))
         return query.where(_counted(board)).group_by(GAME.c.player_id).subquery()
-    age = sa.func.row_number().over(GAME.c.player_id, GAME.c.finished_at.desc())
+    age = sa.func.row_number().over(
+        partition_by=GAME.c.player_id, order_by=GAME.c.finished_at.desc()
+    )
     games = sa.select(GAME.c.player_id, GAME.c.result, GAME.c.par, age.label("age"))
     recent = games.where(_counted(board)).subquery()
     gap = sa.func.round(sa.cast(sa.func.avg(recent.c.result - recent.c.par), sa.Numeric), 6)

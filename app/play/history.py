@@ -1,11 +1,12 @@
 """A player's past: their games, their progress, and whose replays they may watch."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from app.accounts.service import Identity
+from app.db.database import AnyRow
 from app.errors import Forbidden, NotFound
 from app.levels.catalog import levels
 from app.play.game import SANDBOX, LiveGame, shortfall, stars, tidy
@@ -47,7 +48,7 @@ async def progress(site: Site, player_id: int) -> dict[str, Progress]:
     return standing
 
 
-async def games_of(site: Site, player_id: int, page: int) -> list[sa.Row[Any]]:
+async def games_of(site: Site, player_id: int, page: int) -> list[AnyRow]:
     """One page of games, the newest first, and one more if another page follows."""
     hidden = {"seed", "snapshot"}
     return await site.db.rows(

@@ -88,7 +88,7 @@ class LiveGames:
             snapshot.restore,
             setup,
             row.seed,
-            row.t,
+            row._mapping["t"],  # `row.t` is the row as a tuple
             tidy(row.score),
             row.snapshot,
             telling,

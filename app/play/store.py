@@ -114,7 +114,8 @@ def open_game_id(connection: sa.Connection, player_id: int, venue: str) -> str |
         .where(GAME.c.player_id == player_id, GAME.c.venue == venue, GAME.c.finished_at.is_(None))
         .order_by(GAME.c.created_at.desc())
     )
-    return connection.scalar(query.limit(1))
+    found: str | None = connection.scalar(query.limit(1))
+    return found
 
 
 def game_id_by_key(connection: sa.Connection, player_id: int, key: str | None) -> str | None:
