@@ -19,6 +19,7 @@ class Terms(NamedTuple):
     par: float | None = None
     par_kind: ParKind | None = None
     worst: float | None = None  # what a Learner who stops early scores; None leaves it uncounted
+    given: int = 0  # opening rounds, which the player did not choose
 
     @classmethod
     def of(cls, level: Level) -> "Terms":

@@ -29,6 +29,7 @@ class Game(SQLModel, table=True):
     par: float | None
     par_kind: str | None
     worst: float | None
+    given: int
 
     setup: dict[str, Any] = Field(sa_type=JsonText)
     seed: str

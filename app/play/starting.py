@@ -40,6 +40,7 @@ async def deal(
     """A new game, not yet stored: `store.add_game` does that, in a transaction of the caller's."""
     cost = rebuilding_cost(setup, len(opening))
     position = await site.compute.run(cost, referee.resume, setup, seed or new_seed(), opening)
+    terms = terms._replace(given=len(opening))
     return LiveGame(secrets.token_hex(8), player_id, None, terms, position)
 
 

@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from app.figures.text import counted, number, signed
+from app.engine.text import counted, number, signed
 from app.levels.prose import inline
 from app.settings import RESOURCES
 from app.site import Site

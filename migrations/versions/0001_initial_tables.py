@@ -38,6 +38,7 @@ def upgrade() -> None:
         sa.Column("par", sa.Float(), nullable=True),
         sa.Column("par_kind", sa.String(), nullable=True),
         sa.Column("worst", sa.Float(), nullable=True),
+        sa.Column("given", sa.Integer(), nullable=False),
         sa.Column("setup", sa.Text(), nullable=False),
         sa.Column("seed", sa.String(), nullable=False),
         sa.Column("step", sa.Integer(), nullable=False),

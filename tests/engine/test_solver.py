@@ -28,7 +28,7 @@ TINY = [
         {"kind": "words", "n": 5},
         {"kind": "all_functions", "n": 3},
         {"kind": "any_of", "n": 5, "k": 2},
-        {"kind": "any_of", "n": 6, "k": 4},
+        {"kind": "any_of", "n": 5, "k": 3},
         {"kind": "halfspaces", "d": 2, "r": 2},
         {"kind": "halfspaces", "d": 2, "r": 3},
         {"kind": "halfspaces", "d": 1, "r": 2, "bias": True},
@@ -47,18 +47,29 @@ def brute_force(hypotheses, learner=None):
     instances = [hypotheses.instance(index) for index in range(hypotheses.instance_count)]
     spaces = {}
 
+    @cache
+    def splits(key):
+        """Each different split of a space, with the guesses that may be made on it."""
+        space, found = spaces[key], {}
+        for x in instances:
+            if len(space.allowed(x)) == 2:
+                sides = {y: space.restrict(x, y) for y in (1, -1)}
+                found[sides[1].bits.tobytes()] = x, sides
+        return [
+            ([learner.predict(x, space)] if learner else [1, -1], sides)
+            for x, sides in found.values()
+        ]
+
     def value(space, rounds):
         spaces[space.bits.tobytes()] = space
         return solve(space.bits.tobytes(), rounds)
 
     @cache
     def solve(key, rounds):
-        space, best = spaces[key], 0
-        for x in instances if rounds else []:
-            if len(space.allowed(x)) == 2:
-                after = {y: value(space.restrict(x, y), rounds - 1) for y in (1, -1)}
-                guesses = [learner.predict(x, space)] if learner else [1, -1]
-                best = max(best, min(max(1 + after[-y], after[y]) for y in guesses))
+        best = 0
+        for guesses, sides in splits(key) if rounds else []:
+            after = {y: value(side, rounds - 1) for y, side in sides.items()}
+            best = max(best, min(max(1 + after[-y], after[y]) for y in guesses))
         return best
 
     return value

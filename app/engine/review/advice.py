@@ -4,7 +4,7 @@ from app.engine.adversaries.splitting import Splitting
 from app.engine.learners.voting import VotingLearner
 from app.engine.position import Position
 from app.engine.protocols import Instance, Label, Prediction
-from app.engine.review.report import Advice, counted, signed
+from app.engine.review.report import Advice
 from app.engine.solver.budget import Budget, OutOfBudget
 from app.engine.solver.play import (
     best_attack,
@@ -15,6 +15,11 @@ from app.engine.solver.play import (
     worst_case,
 )
 from app.engine.spaces.listed import Listed
+from app.engine.text import counted, signed
+
+
+def _mistakes(count: int) -> str:
+    return counted(count, "mistake")
 
 
 def listed(position: Position) -> Listed:
@@ -57,7 +62,7 @@ def attack(position: Position, budget: Budget) -> Advice | None:
     if not best.mistake:
         why = (
             f"Letting the learner be right here {kept} and changes later votes, so that "
-            f"{counted(more)} can be forced: more than by any mistake now."
+            f"{_mistakes(more)} can be forced: more than by any mistake now."
         )
     elif more:
         why = f"This forces a mistake and {kept}, enough to force {more:,} more."
@@ -79,14 +84,14 @@ def guess(position: Position, x: Instance, budget: Budget) -> Advice:
     if isinstance(position.adversary, Splitting):
         why = (
             f"You are contradicted either way, so guess the side that you want to be rid of: "
-            f"{signed(y)} leaves {counted(after[-y])} to come, and {signed(-y)} leaves {after[y]}."
+            f"{signed(y)} leaves {_mistakes(after[-y])} to come, and {signed(-y)} leaves {after[y]}."
         )
     elif after[y] == after[-y]:
-        why = f"Either guess is sound: after both labels, Nature can force {counted(after[y])}."
+        why = f"Either guess is sound: after both labels, Nature can force {_mistakes(after[y])}."
     else:
         why = (
             f"Guess {signed(y)}, the label that leaves more to learn: after it Nature can still "
-            f"force {counted(after[y])}, and after {signed(-y)} only {after[-y]}."
+            f"force {_mistakes(after[y])}, and after {signed(-y)} only {after[-y]}."
         )
     return Advice({"prediction": y}, why, True)
 
@@ -99,7 +104,7 @@ def question(position: Position, budget: Budget) -> Advice | None:
         return None
     more = min(outcomes(position, x, budget).values())
     why = "Both labels of this x are possible, so any guess can be contradicted" + (
-        f", and either leaves at least {counted(more)} to force." if more else "."
+        f", and either leaves at least {_mistakes(more)} to force." if more else "."
     )
     return Advice({"x": x}, why, True)
 
@@ -109,4 +114,6 @@ def answer(position: Position, x: Instance, prediction: Prediction, budget: Budg
     after = outcomes(position, x, budget)
     y = max(after, key=lambda y: ((y != prediction) + after[y], y != prediction))
     effect = "lets the guess pass" if y == prediction else "makes the guess a mistake"
-    return Advice({"y": y}, f"{signed(y)} {effect}, and leaves {counted(after[y])} to force.", True)
+    return Advice(
+        {"y": y}, f"{signed(y)} {effect}, and leaves {_mistakes(after[y])} to force.", True
+    )

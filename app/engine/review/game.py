@@ -9,12 +9,13 @@ from app.engine.errors import Unverified
 from app.engine.learners.voting import VotingLearner
 from app.engine.position import Position, Round
 from app.engine.review import advice, searched, solved
-from app.engine.review.report import Advice, Review, signed
+from app.engine.review.report import Advice, Review
 from app.engine.review.rivals import MOST_VOTES, rivals
 from app.engine.setup import Setup
 from app.engine.solver.budget import Budget
 from app.engine.solver.par import still_to_come
 from app.engine.spaces.listed import Listed
+from app.engine.text import signed
 
 MOST_ROUNDS = 2000
 TOO_LONG = f"A review covers games of up to {MOST_ROUNDS:,} rounds."

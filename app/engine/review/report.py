@@ -49,12 +49,3 @@ class Review:
     values: tuple[int, ...] = ()
     flaws: tuple[Flaw, ...] = ()
     rivals: tuple[Rival, ...] = ()
-
-
-def counted(number: int, noun: str = "mistake") -> str:
-    plural = "hypotheses" if noun == "hypothesis" else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"
-
-
-def signed(y: Label) -> str:
-    return "+1" if y == 1 else "−1"

@@ -13,9 +13,10 @@ from app.engine.classes.halfspaces import Halfspaces
 from app.engine.learners.ellipsoid import Ellipsoid
 from app.engine.position import Position
 from app.engine.protocols import Cost, Hypothesis, Instance, Label, Learner, Space
-from app.engine.review.report import Advice, Flaw, Review, counted
+from app.engine.review.report import Advice, Flaw, Review
 from app.engine.solver.beam import candidates, longest_runs, near_boundary
 from app.engine.spaces.listed import Listed
+from app.engine.text import counted
 
 Line = tuple[tuple[Instance, Label], ...]
 NOTE = (
@@ -43,7 +44,8 @@ def of_nature(positions: Sequence[Position]) -> Review:
         found = int(position.score) + len(line)
         if found > value:
             instead = "you stopped at" if position is last else "after your move it found only"
-            why = f"A short search reaches {counted(found)} with this move; {instead} {value:,}."
+            reach = counted(found, "mistake")
+            why = f"A short search reaches {reach} with this move; {instead} {value:,}."
             flaws.append(Flaw(position.t + 1, "nature", found - value, _advice(line, why)))
             value = found
         values.append(value)
