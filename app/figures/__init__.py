@@ -1,1 +1,1 @@
-"""Turns a seat's view into geometry and words. The templates in boards/ make SVG of them."""
+"""Turns a seat's view of a game into what a board draws. The SVG itself is in templates/boards."""

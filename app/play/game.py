@@ -58,11 +58,13 @@ class LiveGame(NamedTuple):
     @property
     def result(self) -> float | None:
         """The score that counts. Stopping early never pays: only Nature's mistakes stand."""
-        position = self.position
-        if not position.over:
+        if not self.position.over:
             return None
-        gave_up = position.stopped and position.setup.role == "learner"
-        return self.terms.worst if gave_up else position.score
+        return self.terms.worst if self.gave_up else self.position.score
+
+    @property
+    def gave_up(self) -> bool:
+        return self.position.stopped and self.position.setup.role == "learner"
 
 
 def better_for(role: Role) -> Better:

@@ -50,7 +50,7 @@ async def play(
         while True:
             game = await games.get_locked(game_id)
             seat, before = _seat(game, player_id), game.position
-            move = _whole_move(seat, move_for(game, seat))
+            move = whole_move(seat, move_for(game, seat))
             if t <= before.t:
                 return Played(game, seat, await _repeated(site, game, t, move), None)
             if t > before.t + 1:
@@ -63,7 +63,7 @@ async def play(
                 continue
 
 
-def _whole_move(seat: Role, move: Move) -> Move:
+def whole_move(seat: Role, move: Move) -> Move:
     if move.keys() - {"witness"} != MOVE_FIELDS[seat]:
         fields = " and ".join(sorted(MOVE_FIELDS[seat]))
         raise Invalid(f"You are the {seat}, whose move is {fields}, and nothing else.")

@@ -1,6 +1,7 @@
 """Templates, redirects and addresses."""
 
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 from zlib import crc32
 
@@ -11,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from app.engine.text import counted, number, signed
+from app.figures.board import Board
 from app.levels.prose import inline
 from app.settings import RESOURCES
 from app.site import Site
@@ -29,7 +31,19 @@ def templates(site: Site) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(root=root, static=lambda name: root + _fingerprinted(name))
+
+    @cache
+    def parts(board: type[Board]) -> SimpleNamespace:
+        """A board's macros, over those of the boards that it inherits from."""
+        names = [vars(cls)["template"] for cls in board.__mro__[::-1] if "template" in vars(cls)]
+        modules = [vars(environment.get_template(name).module) for name in names]
+        return SimpleNamespace(**{name: part for each in modules for name, part in each.items()})
+
+    environment.globals.update(
+        root=root,
+        static=lambda name: root + _fingerprinted(name),
+        parts=lambda board: parts(board.__class__),
+    )
     environment.filters.update(number=number, signed=signed, counted=counted, prose=inline)
     return environment
 

@@ -1,0 +1,132 @@
+"""A board says how one class is drawn, named and typed. This one needs nothing but text."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from itertools import islice
+from random import Random
+from typing import Any, ClassVar, NamedTuple
+
+from app.engine.classes.base import HypothesisClass
+from app.engine.protocols import Hypothesis, Instance
+from app.engine.spaces.listed import Listed
+from app.engine.text import number, vector
+from app.engine.view import View
+from app.figures import curves
+from app.figures.curves import Curve
+from app.figures.typed import typed_like, typed_number
+
+EVERY_AID = ("survivors", "vote")
+MOST_CHIPS = 64
+SAMPLE_CHIPS = 24
+
+
+class Scene(NamedTuple):
+    """One moment to draw. A figure gets nothing else, so it can show only what the view holds."""
+
+    board: "Board"
+    view: View
+    x: Instance | None = None  # the instance in question
+    before: View | None = None  # a round earlier, for ghosts
+    aids: Collection[str] = EVERY_AID
+
+    @property
+    def listed(self) -> Listed | None:
+        """The survivors, if they are known and may be shown."""
+        space = self.view.space
+        return space if "survivors" in self.aids and isinstance(space, Listed) else None
+
+    @property
+    def voting(self) -> bool:
+        """Whether to show what each survivor says about x."""
+        return self.x is not None and "vote" in self.aids
+
+
+class Board:
+    # Its macros add to those of the boards that it inherits from: see templates/boards/board.html.
+    template: ClassVar[str] = "boards/board.html"
+    title = "Instances"
+    hint = "Type the next instance."  # for whoever picks x
+    mind_title: str | None = "Hypotheses"  # None gives the instances both columns
+
+    def __init__(self, hypotheses: Any) -> None:
+        self.hypotheses = hypotheses
+
+    @classmethod
+    def fits(cls, hypotheses: HypothesisClass) -> bool:
+        return True
+
+    @cached_property
+    def example(self) -> Instance:
+        return self.hypotheses.random_instance(Random(0))
+
+    def read_x(self, typed: Sequence[str]) -> Any:
+        """The values of the form's `x` fields, as the API would get them."""
+        return typed_like(self.example, " ".join(typed))
+
+    def read_answer(self, typed: Sequence[str]) -> Any:
+        """The same for the fields `y` and `prediction`."""
+        return typed_number(" ".join(typed))
+
+    def read_rule(self, typed: str) -> Any:
+        return typed_like(self.hypotheses.random_hypothesis(Random(0)), typed)
+
+    def instance_text(self, x: Instance) -> str:
+        return _plain(x)
+
+    def rule_text(self, h: Hypothesis) -> str:
+        return _plain(h)
+
+    def curves(self, seen: View) -> list[Curve]:
+        bound = seen.learner.bound() if seen.learner else None
+        tally = (
+            curves.mistakes(bound, "its proved bound")
+            if bound
+            else curves.mistakes(min(seen.max_rounds, 20), "an arbitrary ceiling")
+        )
+        if not isinstance(seen.space, Listed):
+            return [tally]
+        size = seen.space.hypotheses.size
+        if not bound:
+            tally = curves.mistakes(size.bit_length() - 1, "Halving's bound")
+        title = "Your freedom" if seen.seat == "nature" else "Nature's freedom"
+        return [curves.freedom(size, title), tally]
+
+    def chips(self, scene: Scene) -> list[tuple[str, str]]:
+        """Each rule's text and state: all of a small class, else a few of the survivors."""
+        listed = scene.listed
+        if listed is None or listed.hypotheses.size > MOST_CHIPS:
+            rivals = scene.view.space.rivals() if listed else ()
+            return [
+                (self.rule_text(h), _state(self.hypotheses.label(h, scene.x) == 1))
+                if scene.voting
+                else (self.rule_text(h), "alive")
+                for h in islice(rivals, SAMPLE_CHIPS)
+            ]
+        states = ["alive"] * listed.hypotheses.size
+        if scene.voting:
+            states = [_state(plus) for plus in listed.hypotheses.positives(scene.x).tolist()]
+        return [
+            (text, state if alive else "dead")
+            for text, state, alive in zip(self._rules, states, listed.mask().tolist(), strict=True)
+        ]
+
+    @cached_property
+    def _rules(self) -> list[str]:
+        return [self.rule_text(h) for h in Listed.full(self.hypotheses).rivals()]
+
+
+def _state(plus: bool) -> str:
+    return "says-plus" if plus else "says-minus"
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, int | float):
+        return number(value)
+    if isinstance(value, tuple) and all(isinstance(entry, int | float) for entry in value):
+        return vector(value)
+    return str(value)[:200]
+
+
+def cell_centre(index: float, cells: int) -> str:
+    """Where a cell's centre is along a row, as a length for SVG."""
+    return f"{(index + 0.5) / cells * 100:.2f}%"

@@ -1,0 +1,52 @@
+"""The charts under a board. A bar depends on its own round alone, so a reply adds just one."""
+
+from collections.abc import Callable
+from math import log2
+from typing import NamedTuple
+
+from app.engine.position import Round
+from app.engine.text import number
+
+
+class Curve(NamedTuple):
+    title: str
+    caption: str
+    top: str  # what a full bar stands for
+    share: Callable[[Round], float]  # the height of a round's bar, from 0 to 1
+    start: float = 1  # the same, before the first round
+    bottom: str = "0"
+
+    def percent(self, played: Round | None) -> str:
+        share = self.start if played is None else self.share(played)
+        return f"{min(100, max(1.5, 100 * share)):.1f}%"
+
+
+def freedom(size: int, title: str) -> Curve:
+    bits = log2(size)
+    return Curve(
+        title,
+        "log₂ of the targets left, by round",
+        number(round(bits, 1)),
+        lambda played: log2(played.remaining or 1) / (bits or 1),
+    )
+
+
+def volume(bound: int) -> Curve:
+    """Every mistake takes the same share of the volume, so its logarithm falls in equal steps."""
+    return Curve(
+        "Its uncertainty",
+        "log of the ellipsoid's volume, by round",
+        "start",
+        lambda played: 1 - played.score / bound,
+        bottom="floor",
+    )
+
+
+def mistakes(most: float, meaning: str) -> Curve:
+    return Curve(
+        "Mistakes so far",
+        f"By round. The top is {meaning}.",
+        number(most),
+        lambda played: played.score / (most or 1),
+        start=0,
+    )

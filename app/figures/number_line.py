@@ -1,0 +1,54 @@
+"""Thresholds: a number line under a staircase, in which each bar is one rule."""
+
+from functools import cached_property
+
+from app.engine.classes.base import HypothesisClass
+from app.engine.classes.thresholds import Thresholds
+from app.engine.spaces.listed import Listed
+from app.engine.text import number
+from app.figures.board import Board, cell_centre
+
+MOST_BARS = 64
+
+
+class NumberLine(Board):
+    template = "boards/number_line.html"
+    title = "Rules and numbers"
+    hint = "Tap a number. Where the bright bars disagree, you may give either label."
+    mind_title = None
+    hypotheses: Thresholds
+
+    @classmethod
+    def fits(cls, hypotheses: HypothesisClass) -> bool:
+        return isinstance(hypotheses, Thresholds)
+
+    def rule_text(self, h: int) -> str:
+        return f"+1 up to {number(h)}"
+
+    def at(self, x: int) -> str:
+        return cell_centre(x, self.hypotheses.size)
+
+    def edge(self, cells: int) -> str:
+        return cell_centre(cells - 0.5, self.hypotheses.size)
+
+    def span(self, survivors: Listed) -> tuple[int, int]:
+        """The first surviving rule, and one past the last. Survivors are always neighbours."""
+        first = survivors.first
+        return first, first + survivors.size
+
+    @cached_property
+    def ticks(self) -> range:
+        r = self.hypotheses.r
+        steps = (lead * 10**power for power in range(8) for lead in (1, 2, 5))
+        most = 15 if r <= 15 else 8 if r < 1000 else 3
+        return range(0, r + 1, next(step for step in steps if r // step <= most))
+
+    @cached_property
+    def staircase(self) -> tuple[int, str, str]:
+        """The side of a square, and in it the paths of the +1 parts and of the -1 parts."""
+        n = self.hypotheses.size
+        if n > MOST_BARS:
+            return 1, "M0 0V1H1z", "M0 0H1V1z"
+        plus = "".join(f"M0 {k + 0.12}h{k + 1}v.76H0z" for k in range(n))
+        minus = "".join(f"M{n} {k + 0.12}H{k + 1}v.76H{n}z" for k in range(n))
+        return n, plus, minus

@@ -1,0 +1,130 @@
+"""Halfspaces: the plane of instances beside the plane of weights, or else typed vectors.
+
+Both planes are drawn in steps of the grid, with the second coordinate pointing up.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import atan2, degrees, hypot
+
+import numpy as np
+
+from app.engine.classes.base import HypothesisClass, Mask
+from app.engine.classes.halfspaces import Halfspaces, Vector
+from app.engine.learners.ellipsoid import Ellipsoid
+from app.engine.text import vector
+from app.engine.view import View
+from app.figures import curves
+from app.figures.board import Board, Scene, cell_centre
+from app.figures.curves import Curve
+
+MOST_DOTTED_R = 30
+ELLIPSE_ROOM = 1.6  # the first ellipse has radius √2
+
+
+class Vectors(Board):
+    template = "boards/vectors.html"
+    mind_title = "Weights"
+    hypotheses: Halfspaces
+
+    def __init__(self, hypotheses: Halfspaces) -> None:
+        super().__init__(hypotheses)
+        self.r = r = hypotheses.r
+        self.dotted = r <= MOST_DOTTED_R
+        if hypotheses.d != 2:
+            numbers = "a whole number" if hypotheses.d == 1 else f"{hypotheses.d} whole numbers"
+            self.hint = f"Type {numbers} from −{r:,} to {r:,}."
+
+    @classmethod
+    def fits(cls, hypotheses: HypothesisClass) -> bool:
+        return isinstance(hypotheses, Halfspaces)
+
+    def rule_text(self, h: Vector) -> str:
+        return f"w = {vector(h)}"
+
+    def curves(self, seen: View) -> list[Curve]:
+        usual = super().curves(seen)
+        bound = seen.learner.bound() if isinstance(seen.learner, Ellipsoid) else None
+        return [usual[0], curves.volume(bound)] if bound else usual
+
+    def reach(self, scene: Scene) -> float:
+        """How far the plane of weights extends from its centre."""
+        return round(self.r * ELLIPSE_ROOM, 1) if self.ellipse(scene.view) else self.r + 0.6
+
+    @cached_property
+    def grid(self) -> str:
+        side = 2 * self.r + 1
+        return self.runs(np.ones(side**2, dtype=bool)) if self.dotted else ""
+
+    def runs(self, cells: Mask) -> str:
+        """A set of grid points as one path of upright strokes, which dashes turn into dots."""
+        r, side = self.r, 2 * self.r + 1
+        padded = np.zeros((side, side + 2), dtype=bool)
+        padded[:, 1:-1] = cells.reshape(side, side)
+        columns, rows = (padded[:, 1:] != padded[:, :-1]).nonzero()
+        edges = rows.tolist()
+        return "".join(
+            f"M{column - r} {r - low}v-{high - low - 1}.02"
+            for column, low, high in zip(
+                columns[::2].tolist(), edges[::2], edges[1::2], strict=True
+            )
+        )
+
+    def weight_dots(self, scene: Scene) -> dict[str, str]:
+        """A path for each state that a weight can be in."""
+        listed = scene.listed
+        if listed is None:
+            return {}
+        alive = listed.mask()
+        if scene.x is None or not scene.voting:
+            return {"alive": self.runs(alive)}
+        plus = self.hypotheses.positives(scene.x)
+        return {"says-plus": self.runs(alive & plus), "says-minus": self.runs(alive & ~plus)}
+
+    def ellipse(self, seen: View | None) -> str | None:
+        """The transform that turns the unit circle into the learner's ellipse."""
+        learner = seen.learner if seen else None
+        if not isinstance(learner, Ellipsoid) or len(learner.w) != 2:
+            return None
+        (a, c), (b, d) = (learner.B * self.r).tolist()
+        e, f = (learner.w * self.r).tolist()
+        return f"matrix({a:.4g} {-b:.4g} {c:.4g} {-d:.4g} {e:.4g} {-f:.4g})"
+
+    def guess(self, seen: View) -> list[float] | None:
+        """The learner's own weights, in steps of the grid."""
+        w = seen.learner.state().get("w") if seen.learner else None
+        return None if w is None else [entry * self.r for entry in w]
+
+    def cut(self, x: Vector) -> str | None:
+        """Where x divides the plane of weights."""
+        return self.line(self.hypotheses.features(x), self.r)
+
+    def line(self, normal: Sequence[float], length: float) -> str | None:
+        """The transform that lays a unit drawing along a boundary. A third entry is a bias."""
+        size = hypot(*normal[:2])
+        if size == 0:
+            return None
+        shift = -normal[2] * self.r / size if len(normal) > 2 else 0
+        angle = -degrees(atan2(normal[1], normal[0]))
+        return f"rotate({angle:.2f}) translate({shift:.3f}) scale({length})"
+
+
+class Plane(Vectors):
+    template = "boards/plane.html"
+    hint = "Tap a point. On white cells you may give either label."
+
+    @classmethod
+    def fits(cls, hypotheses: HypothesisClass) -> bool:
+        return isinstance(hypotheses, Halfspaces) and hypotheses.d == 2
+
+    def at(self, x: Vector) -> tuple[str, str]:
+        side = 2 * self.r + 1
+        return cell_centre(self.r + x[0], side), cell_centre(self.r - x[1], side)
+
+    def forced(self, scene: Scene) -> tuple[str, str] | None:
+        """The paths of the instances that can only be +1, and only -1."""
+        listed = scene.listed
+        if listed is None or "vote" not in scene.aids or not self.hypotheses.tabled:
+            return None
+        tallies = listed.tallies()
+        return self.runs(tallies == listed.size), self.runs(tallies == 0)

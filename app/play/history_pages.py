@@ -1,0 +1,60 @@
+"""Past games: the list, and a replay with a scrubber."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from app.engine.classes import read_class
+from app.levels.catalog import levels
+from app.play import history, service, showing
+from app.play.game import tidy
+from app.play.screen import ROUNDS_SHOWN, Screen, aids_in
+from app.web.context import ThisSite, Visitor
+from app.web.rendering import from_htmx, render
+
+router = APIRouter(prefix="/games")
+
+
+@router.get("")
+async def list_games(
+    request: Request,
+    site: ThisSite,
+    visitor: Visitor,
+    page: Annotated[int, Query(ge=1, le=10**6)] = 1,
+) -> Response:
+    games = await history.games_of(site, visitor.id, page) if visitor else []
+    return render(
+        request,
+        "play/games.html",
+        games=[game._asdict() for game in games[: history.PAGE]],
+        page=page,
+        more=len(games) > history.PAGE,
+        levels=levels(),
+        read_class=read_class,
+        tidy=tidy,
+    )
+
+
+@router.get("/{game_id}/replay")
+async def replay(
+    request: Request,
+    site: ThisSite,
+    visitor: Visitor,
+    game_id: str,
+    t: Annotated[int | None, Query(ge=0)] = None,
+) -> Response:
+    game = await history.watchable(site, visitor, game_id)
+    seat = game.seat_of(visitor.id) if visitor else None
+    last = game.position.t
+    t = last if t is None else min(t, last)
+    ended = t == last and game.position.over
+    position = game.position if ended else await service.position_after(site, game, t)
+    screen = Screen.of(game._replace(position=position), seat)
+    screen = screen._replace(scene=screen.scene._replace(aids=aids_in(game, seat)))
+    rounds = await service.rounds(site, game, max(0, t - ROUNDS_SHOWN), t)
+    template = "play/replay_frame.html" if from_htmx(request) else "play/replay.html"
+    return await showing.drawn(
+        site,
+        game,
+        lambda: render(request, template, screen=screen, rounds=rounds, game=game, own=bool(seat)),
+    )

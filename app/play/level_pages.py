@@ -1,0 +1,97 @@
+"""The campaign's map, and the way into a level. Looking stores nothing: the first move does."""
+
+from functools import cache
+from random import Random
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import QueryParams
+
+from app.engine import referee
+from app.errors import NotFound
+from app.figures.showcase import showcase
+from app.levels.catalog import chapters, find_level, levels
+from app.play import history, service, showing, starting
+from app.play.game import LiveGame, Terms
+from app.play.game_pages import play_form
+from app.play.screen import Screen
+from app.web.context import ThisSite, Visitor, arrive
+from app.web.rendering import redirect, render
+
+router = APIRouter()
+
+
+@router.get("/")
+async def home(request: Request, site: ThisSite, visitor: Visitor) -> Response:
+    progress = await history.progress(site, visitor.id) if visitor else {}
+    finished = {level_id for level_id, own in progress.items() if own.stars}
+    waiting = [level for level in levels().values() if level.id not in finished]
+    return render(
+        request,
+        "play/home.html",
+        chapters=chapters(),
+        progress=progress,
+        finished=finished,
+        next_level=waiting[0] if waiting else None,
+        showcase=showcase(),
+    )
+
+
+@cache
+def _unstarted(level_id: str) -> Screen:
+    level = find_level(level_id)
+    setup = level.setup
+    game = LiveGame("", 0, None, Terms.of(level), referee.replay(setup, "", []))
+    # A first move needs no stored game only if it does not depend on that game's seed.
+    openings = [
+        setup.learner.start(setup.hypotheses, Random(seed)).snapshot() if setup.learner else seed
+        for seed in (1, 2)
+    ]
+    return Screen.of(game, level.role)._replace(playable=openings[0] == openings[1])
+
+
+def _playable(level_id: str) -> LiveGame:
+    screen = _unstarted(level_id)
+    if not screen.playable:
+        raise NotFound("This level has to be started first.")
+    return screen.game
+
+
+@router.get("/play/{level_id}")
+async def show_level(request: Request, site: ThisSite, visitor: Visitor, level_id: str) -> Response:
+    venue = find_level(level_id).venue
+    if visitor and (game_id := await starting.open_game_id(site, visitor.id, venue)):
+        return redirect(request, f"/games/{game_id}")
+    return await showing.show_whole(request, _unstarted(level_id))
+
+
+@router.post("/play/{level_id}")
+async def start_level(
+    request: Request, site: ThisSite, visitor: Visitor, level_id: str, restart: bool = False
+) -> Response:
+    level = find_level(level_id)
+    player = visitor or await arrive(request)
+    game, _ = await starting.start_level(site, player.id, level, restart=restart)
+    return redirect(request, f"/games/{game.id}")
+
+
+@router.get("/play/{level_id}/preview")
+async def preview_first_move(request: Request, site: ThisSite, level_id: str) -> Response:
+    seated = service.Seated(_playable(level_id), "nature")
+    screen = await showing.preview_of(site, seated, request.query_params)
+    return await showing.show_preview(site, screen)
+
+
+@router.post("/play/{level_id}/rounds")
+async def play_first_move(
+    request: Request, site: ThisSite, visitor: Visitor, level_id: str
+) -> Response:
+    blank, form = _playable(level_id), QueryParams(await request.body())
+    # Tried first, so that a refused move leaves no player and no game behind.
+    showing.read_round_number(form)
+    move = service.whole_move("nature", showing.read_move(form, blank, "nature"))
+    await site.compute.run(blank.position.setup.cost, referee.play, blank.position, move)
+    player = visitor or await arrive(request)
+    game, _ = await starting.start_level(site, player.id, find_level(level_id))
+    response = await play_form(request, player.id, game.id, form, whole=True)
+    response.headers["HX-Replace-Url"] = f"{site.settings.root_path}/games/{game.id}"
+    return response

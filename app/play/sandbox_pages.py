@@ -1,0 +1,51 @@
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import QueryParams
+
+from app.engine.classes import CLASSES
+from app.engine.errors import Invalid
+from app.engine.setup import fitting_opponents, opponents
+from app.play import starting
+from app.play.sandbox import Choices, roles_for
+from app.web.context import ThisSite, Visitor, arrive
+from app.web.rendering import redirect, render
+
+router = APIRouter(prefix="/sandbox")
+
+
+@cache
+def _fields(kind: str) -> dict[str, Any]:
+    properties: dict[str, Any] = CLASSES[kind].model_json_schema()["properties"]
+    return {name: schema for name, schema in properties.items() if name != "kind"}
+
+
+@router.get("")
+async def show_sandbox(request: Request, site: ThisSite, visitor: Visitor) -> Response:
+    choices, problem = Choices.read(request.query_params), ""
+    try:
+        choices.setup()
+    except Invalid as refusal:
+        problem = refusal.detail
+    kind, role = choices.kind, choices.role
+    response = render(
+        request,
+        "play/sandbox.html",
+        choices=choices,
+        problem=problem,
+        classes={name: cls for name, cls in CLASSES.items() if roles_for(name)},
+        fields=_fields(kind),
+        roles=roles_for(kind),
+        opponents=[opponents(role)[name] for name in fitting_opponents(role, kind)],
+    )
+    response.headers["HX-Replace-Url"] = f"{site.settings.root_path}/sandbox?{choices.query()}"
+    return response
+
+
+@router.post("")
+async def start_sandbox_game(request: Request, site: ThisSite, visitor: Visitor) -> Response:
+    setup = Choices.read(QueryParams(await request.body()) or request.query_params).setup()
+    player = visitor or await arrive(request)
+    game, _ = await starting.start_sandbox(site, player.id, setup)
+    return redirect(request, f"/games/{game.id}")

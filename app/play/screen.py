@@ -1,0 +1,90 @@
+"""What the play screen shows of a game, for one seat."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from app.engine.position import Position
+from app.engine.protocols import BuiltIn
+from app.engine.setup import Role
+from app.engine.text import number
+from app.engine.view import Preview, view
+from app.figures.board import EVERY_AID, Scene
+from app.figures.boards import board_for
+from app.figures.curves import Curve
+from app.levels.catalog import Level
+from app.play.game import LiveGame, shortfall, stars
+
+ROUNDS_SHOWN = 60
+
+
+class Screen(NamedTuple):
+    game: LiveGame  # with no id, a level that nobody has started
+    level: Level | None
+    scene: Scene
+    preview: Preview | None = None
+    playable: bool = True
+    complaint: str = ""  # what is wrong with the x that is being typed
+
+    @classmethod
+    def of(
+        cls,
+        game: LiveGame,
+        seat: Role | None,
+        preview: Preview | None = None,
+        before: Position | None = None,
+    ) -> "Screen":
+        level, seen = game.level, view(game.position, seat)
+        scene = Scene(
+            board_for(seen.hypotheses),
+            seen,
+            preview.x if preview else seen.x,
+            view(before, seat) if before else None,
+            aids_in(game, seat),
+        )
+        return cls(game, level, scene, preview, not seen.over)
+
+    @property
+    def address(self) -> str:
+        return f"/games/{self.game.id}" if self.game.id else f"/play/{self.game.terms.level_id}"
+
+    @property
+    def title(self) -> str:
+        return self.level.title if self.level else str(self.scene.view.hypotheses)
+
+    @property
+    def built_in(self) -> type[BuiltIn] | None:
+        setup = self.game.position.setup
+        return setup.learner or setup.adversary
+
+    @property
+    def opponent(self) -> str:
+        return self.built_in.title if self.built_in else "your opponent"
+
+    @property
+    def curves(self) -> list[Curve]:
+        return self.scene.board.curves(self.scene.view)
+
+    @property
+    def stars(self) -> int | None:
+        game = self.game
+        if game.result is None or game.par is None or game.gave_up:
+            return None
+        return stars(game.position.setup.role, game.result, game.par)
+
+    @property
+    def verdict(self) -> str:
+        game = self.game
+        if game.gave_up:
+            return "You stopped early"
+        if game.result is None or game.par is None:
+            return "The game is over"
+        gap = round(shortfall(game.position.setup.role, game.result, game.par), 2)
+        if gap > 0:
+            return f"{number(gap)} off par"
+        return "You beat par" if gap < 0 else "You made par"
+
+
+def aids_in(game: LiveGame, seat: Role | None) -> Collection[str]:
+    """A level may keep thinking aids from its Learner, until the game is over."""
+    level = game.level
+    return level.aids if level and seat == "learner" and not game.position.over else EVERY_AID

@@ -1,0 +1,93 @@
+"""Draws the play screen: whole, or as the few changes that one request makes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse
+from starlette.datastructures import QueryParams
+
+from app.engine.errors import Invalid
+from app.engine.protocols import Cost
+from app.engine.referee import Move
+from app.engine.setup import Role
+from app.figures.boards import board_for
+from app.levels.catalog import level_after
+from app.play import sandbox, service
+from app.play.game import LiveGame
+from app.play.screen import ROUNDS_SHOWN, Screen
+from app.site import Site
+from app.web.context import site_of
+from app.web.rendering import from_htmx, render, templates
+
+
+def read_round_number(form: QueryParams) -> int:
+    typed = form.get("t", "")
+    if not (typed.isdecimal() and len(typed) < 10 and int(typed) > 0):
+        raise Invalid("The form does not say which round it is for. Reload the page.")
+    return int(typed)
+
+
+def read_move(form: QueryParams, game: LiveGame, seat: Role) -> Move:
+    board = board_for(game.position.setup.hypotheses)
+    move = {
+        name: board.read_answer(form.getlist(name)) for name in ("y", "prediction") if name in form
+    }
+    if seat == "nature":
+        move["x"] = board.read_x(form.getlist("x"))
+    return move
+
+
+async def drawn(site: Site, game: LiveGame, draw: Callable[[], Response]) -> Response:
+    """The figures of a large class take as long as its rounds, so they leave the event loop too."""
+    return await site.compute.run(min(game.position.setup.cost, Cost.ARRAYS), draw)
+
+
+async def show_whole(request: Request, screen: Screen, notice: str = "") -> Response:
+    site, game = site_of(request), screen.game
+    t = game.position.t
+    rounds = await service.rounds(site, game, max(0, t - ROUNDS_SHOWN), t)
+    return await drawn(
+        site,
+        game,
+        lambda: render(
+            request,
+            "play/redrawn.html" if from_htmx(request) else "play/game.html",
+            status=409 if notice else 200,
+            screen=screen,
+            rounds=rounds,
+            notice=notice,
+            level_after=level_after,
+            sandbox_query=sandbox.query_of,
+        ),
+    )
+
+
+def _changes(site: Site) -> Any:
+    return site.part(templates).get_template("play/changes.html").module
+
+
+async def show_preview(site: Site, screen: Screen) -> Response:
+    return await drawn(
+        site, screen.game, lambda: HTMLResponse(site.part(_changes).previewed(screen))
+    )
+
+
+async def show_round(request: Request, played: service.Played) -> Response:
+    site, screen = site_of(request), Screen.of(played.game, played.seat, before=played.before)
+    if played.before is None or not screen.playable:
+        return await show_whole(request, screen)
+    return await drawn(
+        site, played.game, lambda: HTMLResponse(site.part(_changes).played(screen, played.round))
+    )
+
+
+async def preview_of(site: Site, seated: service.Seated, form: QueryParams) -> Screen:
+    """An x that is half typed is no error: the screen just goes on asking for one."""
+    game, seat = seated
+    x = read_move(form, game, "nature")["x"]
+    try:
+        return Screen.of(game, seat, await service.preview(site, seated, x, explained=True))
+    except Invalid as refusal:
+        typed = all(form.getlist("x"))
+        return Screen.of(game, seat)._replace(complaint=refusal.detail if typed else "")

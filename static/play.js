@@ -1,0 +1,114 @@
+// Turns taps and keys on a board into values of its form's fields. The server holds every rule.
+"use strict";
+
+const DOUBLE_TAP_MS = 250;
+const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowDown: [1, -1], ArrowUp: [1, 1] };
+let moving = false; // a move is on its way, so the form must stay as it was sent
+let movedAt = -Infinity;
+let lastPicked = [];
+
+const fieldsOf = (element) => [...element.closest("form").querySelectorAll("input[type=number][name=x]")];
+const range = (field) => [Number(field.min), Number(field.max)];
+
+function valueOf(field, axis) {
+  const [low, high] = range(field);
+  return field.value === "" ? (lastPicked[axis] ?? Math.round((low + high) / 2)) : Number(field.value);
+}
+
+function fill(fields, values) {
+  const before = fields.map((field) => field.value).join();
+  fields.forEach((field, axis) => {
+    const [low, high] = range(field);
+    field.value = Math.min(high, Math.max(low, Math.round(values[axis])));
+  });
+  if (fields.map((field) => field.value).join() !== before) {
+    fields[0].dispatchEvent(new Event("input", { bubbles: true }));
+  }
+}
+
+function nudge(fields, axis, step) {
+  const blank = fields.some((field) => field.value === "");
+  fill(fields, fields.map((field, each) => valueOf(field, each) + (each === axis && !blank ? step : 0)));
+}
+
+function point(surface, { clientX, clientY }) {
+  const box = surface.getBoundingClientRect();
+  const shares = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
+  const fields = fieldsOf(surface);
+  fill(fields, fields.map((field, axis) => {
+    const [low, high] = range(field);
+    return low - 0.5 + shares[axis] * (high - low + 1);
+  }));
+}
+
+// The cursor moves at once, ahead of the server's preview.
+function placeCursor(form) {
+  const cursor = form.querySelector(".cursor");
+  if (!cursor) return;
+  const fields = fieldsOf(form);
+  cursor.hidden = fields.some((field) => field.value === "" || !field.validity.valid);
+  if (cursor.hidden) return;
+  lastPicked = fields.map(valueOf);
+  fields.forEach((field, axis) => {
+    const [low, high] = range(field);
+    const share = (lastPicked[axis] - low + 0.5) / (high - low + 1);
+    cursor.style[axis ? "top" : "left"] = `${100 * (axis ? 1 - share : share)}%`;
+  });
+}
+
+document.addEventListener("input", ({ target }) => target.form && placeCursor(target.form));
+
+document.addEventListener("pointermove", (event) => {
+  if (event.buttons === 1 && !moving && event.target.matches(".pick")) point(event.target, event);
+});
+
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  if (moving && target.closest("#move")) return event.preventDefault();
+  if (target.closest(".pick")) point(target.closest(".pick"), event);
+  if (target.matches("[data-nudge]")) {
+    const field = target.parentElement.querySelector("input");
+    const fields = field.name === "x" ? fieldsOf(field) : [field];
+    nudge(fields, fields.indexOf(field), Number(target.dataset.nudge));
+  }
+  // The second half of a double tap would answer a question that nobody has read.
+  if (target.closest(".choice") && event.detail > 1 && event.timeStamp - movedAt < DOUBLE_TAP_MS) {
+    event.preventDefault();
+  }
+}, true);
+
+document.addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || key === "Tab" || !target.closest("#move")) return;
+  if (moving || (event.repeat && !ARROWS[key] && !target.matches("input"))) return event.preventDefault();
+  if (target.matches(".pick") && ARROWS[key]) {
+    const fields = fieldsOf(target);
+    event.preventDefault();
+    nudge(fields, Math.min(ARROWS[key][0], fields.length - 1), ARROWS[key][1]);
+  } else if (!target.matches("input:not([type=checkbox], [type=radio])")) {
+    document.querySelector(`[data-key="${CSS.escape(key === "=" ? "+" : key)}"]`)?.click();
+  }
+});
+
+document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+  if (ctx.sourceElement.id !== "move") return;
+  moving = true;
+  ctx.sourceEvent.submitter?.classList.add("pressed");
+  ctx.byKeyboard = document.activeElement.matches(":focus-visible:not(input[type=number])");
+});
+
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  const ending = document.getElementById("ending");
+  if (ending && ctx.request.method === "POST") {
+    ending.focus({ preventScroll: true });
+    scrollTo({ top: 0 });
+  }
+  if (ctx.sourceElement.id !== "move") return;
+  [moving, movedAt] = [false, performance.now()];
+  document.querySelector(".pressed")?.classList.remove("pressed");
+  const form = document.getElementById("move");
+  if (ending || ctx.response?.status === 422) return;
+  form.reset();
+  placeCursor(form);
+  if (ctx.byKeyboard) form.querySelector(".pick, [name=x]")?.focus();
+});
