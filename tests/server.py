@@ -6,6 +6,8 @@ import re
 import subprocess
 import sys
 import threading
+import uuid
+from functools import cached_property
 from pathlib import Path
 
 import httpx2
@@ -13,6 +15,7 @@ import httpx2
 PROJECT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "app"]
 START_SECONDS = 90
+PASSWORD = "halving the experts"
 
 
 class Server:
@@ -84,3 +87,27 @@ class Server:
         """An API client with a new player's token."""
         with self.api() as anonymous:
             return self.api(anonymous.post("/players", json={"name": name}).json()["token"])
+
+    @cached_property
+    def owner_token(self):
+        return self.command("owner-token", check=True).stdout.strip()
+
+    def instructor(self, username=None):
+        """A client for pages, signed in as a new instructor."""
+        with self.api(self.owner_token) as owner:
+            return self.accept(owner.post("/invitations").json()["link"], username)
+
+    def accept(self, invitation, username=None):
+        client = self.guest()
+        form = {"name": "Prof. Ada", "username": username or uuid.uuid4().hex, "password": PASSWORD}
+        assert client.post(invitation, data=form, follow_redirects=False).status_code == 303
+        return client
+
+    def api_of(self, staff):
+        """An API client for the member of staff whose page client this is."""
+        return self.api(re.search(r'value="(\w{40})"', staff.post("/account/token").text)[1])
+
+    def cookies_of(self, client):
+        """`open_page(server, path, storage_state=server.cookies_of(client))` is that player."""
+        cookie = {"name": "mistakebound", "value": client.cookies["mistakebound"]}
+        return {"cookies": [cookie | {"domain": "game.test", "path": "/"}]}

@@ -11,7 +11,7 @@ class Player(SQLModel, table=True):
 
     id: int | None = Field(default=None, primary_key=True)
     name: str  # the nickname, which anyone may see
-    role: str  # guest, bot, instructor or owner
+    role: str  # guest, bot, assistant, instructor or owner
     author_id: int | None = Field(
         default=None, foreign_key="player.id", ondelete="CASCADE", index=True
     )
@@ -21,7 +21,7 @@ class Player(SQLModel, table=True):
 class Token(SQLModel, table=True):
     digest: str = Field(primary_key=True)  # SHA-256: the token itself is never stored
     player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", index=True)
-    purpose: str  # browser, api or link
+    purpose: str  # browser, api, link, or device: a browser that once knew the password
     created_at: datetime
 
 

@@ -30,7 +30,7 @@ async def rename(
 
 @router.post("/me/link")
 async def make_link(request: Request, site: ThisSite, player: Member) -> Response:
-    link = full_address(request, f"/link/{await service.issue_link(site, player.id)}")
+    link = full_address(request, f"/link/{await service.replace_token(site, player.id, 'link')}")
     return render(
         request, "accounts/profile.html", link=link, qr=qr_code(link), longest=nicknames.LONGEST
     )

@@ -13,8 +13,8 @@ from app.db.columns import now
 from app.limits import RateLimit
 from app.site import Site
 
-Purpose = Literal["browser", "api", "link"]
-PlayerRole = Literal["guest", "bot", "instructor", "owner"]
+Purpose = Literal["browser", "api", "link", "device"]
+PlayerRole = Literal["guest", "bot", "assistant", "instructor", "owner"]
 
 
 class Identity(NamedTuple):
@@ -30,6 +30,10 @@ class Identity(NamedTuple):
     @property
     def is_instructor(self) -> bool:
         return self.role in ("instructor", "owner")
+
+    @property
+    def is_staff(self) -> bool:
+        return self.is_instructor or self.role == "assistant"
 
 
 class Gate:
@@ -113,20 +117,26 @@ async def rename(site: Site, player_id: int, typed: str) -> None:
     site.events.publish("player", str(player_id))
 
 
-async def issue_link(site: Site, player_id: int) -> str:
-    """The token of a new personal link, which ends the old one."""
+async def replace_token(site: Site, player_id: int, purpose: Purpose) -> str:
+    """A new token, which ends the player's others of that purpose."""
 
     def store(connection: sa.Connection) -> str:
         connection.execute(
-            TOKEN.delete().where(TOKEN.c.player_id == player_id, TOKEN.c.purpose == "link")
+            TOKEN.delete().where(TOKEN.c.player_id == player_id, TOKEN.c.purpose == purpose)
         )
-        return add_token(connection, player_id, "link")
+        return add_token(connection, player_id, purpose)
 
     token = await site.db.write(store)
     site.events.publish("player", str(player_id))
     return token
 
 
-async def sign_in(site: Site, player_id: int) -> str:
+async def sign_in(site: Site, player_id: int, purpose: Purpose = "browser") -> str:
     """A token for one more browser."""
-    return await site.db.write(lambda connection: add_token(connection, player_id, "browser"))
+    return await site.db.write(lambda connection: add_token(connection, player_id, purpose))
+
+
+async def sign_out(site: Site, player_id: int, token: str) -> None:
+    ending = TOKEN.delete().where(TOKEN.c.digest == digest(token))
+    await site.db.write(lambda connection: connection.execute(ending))
+    site.events.publish("player", str(player_id))

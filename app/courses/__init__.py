@@ -1,0 +1,1 @@
+"""Courses, their staff and their students."""

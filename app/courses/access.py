@@ -1,0 +1,81 @@
+"""Who is what in a course. A bot is in its author's courses, but never has the rights of staff."""
+
+from typing import Literal, NamedTuple
+
+import sqlalchemy as sa
+
+from app.accounts.service import Identity
+from app.courses.models import COURSE, ENROLMENT, ENTRY, TEACHER, Course
+from app.errors import Forbidden, NotFound
+from app.site import Site
+
+CourseRole = Literal["instructor", "assistant", "student"]
+NO_SUCH_COURSE = "There is no such course, or you are not in it."
+
+
+class Place(NamedTuple):
+    """A player's place in a course."""
+
+    course: Course
+    role: CourseRole
+    entry_id: int | None = None  # a student's
+    verified: bool = False
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != "student"
+
+
+def students_of(course_id: int) -> sa.Select[int]:
+    """The ids of the players who are its students, for use in a query."""
+    query = sa.select(ENROLMENT.c.player_id).join(ENTRY)
+    return query.where(ENROLMENT.c.course_id == course_id, ~ENTRY.c.removed)
+
+
+async def places_of(site: Site, player: Identity) -> list[Place]:
+    """Every course that the player is in, the newest first. Archived ones come last."""
+    person = player.author_id or player.id
+    teaching = sa.select(COURSE, TEACHER.c.role).join(TEACHER).where(TEACHER.c.player_id == person)
+    studying = (
+        sa.select(COURSE, ENROLMENT.c.entry_id, ENTRY.c.verified)
+        .select_from(ENROLMENT.join(COURSE).join(ENTRY, ENTRY.c.id == ENROLMENT.c.entry_id))
+        .where(ENROLMENT.c.player_id == person, ~ENTRY.c.removed)
+    )
+
+    def read(connection: sa.Connection) -> list[Place]:
+        return [
+            Place(Course(**row._mapping), "student" if player.is_bot else row.role)
+            for row in connection.execute(teaching)
+        ] + [
+            Place(Course(**row._mapping), "student", row.entry_id, row.verified)
+            for row in connection.execute(studying)
+        ]
+
+    places = await site.db.read(read)
+    return sorted(places, key=lambda place: (place.course.archived, -place.course.id))
+
+
+async def place_in(site: Site, player: Identity, course_id: int) -> Place | None:
+    places = await places_of(site, player)
+    return next((place for place in places if place.course.id == course_id), None)
+
+
+async def require_place(site: Site, player: Identity, course_id: int) -> Place:
+    place = await place_in(site, player, course_id)
+    if place is None:
+        raise NotFound(NO_SUCH_COURSE)
+    return place
+
+
+async def require_staff(site: Site, player: Identity, course_id: int) -> Place:
+    place = await require_place(site, player, course_id)
+    if not place.is_staff:
+        raise Forbidden("Only the course's staff can do this.")
+    return place
+
+
+async def require_course_instructor(site: Site, player: Identity, course_id: int) -> Place:
+    place = await require_place(site, player, course_id)
+    if place.role != "instructor":
+        raise Forbidden("Only an instructor of the course can do this.")
+    return place

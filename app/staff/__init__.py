@@ -1,0 +1,1 @@
+"""The accounts that have a password: the owner, instructors and assistants."""

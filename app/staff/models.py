@@ -1,0 +1,25 @@
+from datetime import datetime
+
+from sqlmodel import Field, SQLModel
+
+from app.db.columns import table_of
+
+
+class Login(SQLModel, table=True):
+    player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", primary_key=True)
+    username: str = Field(unique=True)  # casefolded
+    password_hash: str
+
+
+class Invitation(SQLModel, table=True):
+    """A link that works once. It makes an account, or gives the owner, `player_id`, a password."""
+
+    digest: str = Field(primary_key=True)
+    role: str
+    player_id: int | None = Field(foreign_key="player.id", ondelete="CASCADE", index=True)
+    course_id: int | None = Field(foreign_key="course.id", ondelete="CASCADE", index=True)
+    expires_at: datetime
+
+
+LOGIN = table_of(Login)
+INVITATION = table_of(Invitation)

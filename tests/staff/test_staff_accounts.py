@@ -1,0 +1,60 @@
+import re
+
+from tests.server import PASSWORD
+
+
+def sign_in(client, username, password=PASSWORD):
+    form = {"username": username, "password": password}
+    return client.post("/sign-in", data=form, follow_redirects=False).status_code
+
+
+def owner_links(server):
+    return re.findall(r"owner's password: (\S+)", "".join(server.output))
+
+
+def test_the_first_link_sets_the_password_of_the_owner_whom_the_command_made(own_server):
+    token = own_server.owner_token
+    [link] = owner_links(own_server)
+    owner = own_server.accept(link, "Ada@Example.edu")
+    assert "ada@example.edu" in owner.get("/account").text
+    assert own_server.api(token).post("/invitations").status_code == 201
+    assert own_server.guest().get(link).status_code == 404
+
+    own_server.kill()
+    own_server.start()
+    assert owner_links(own_server) == [link]
+    done = own_server.command("reset-password", "ada@example.edu", input="a new password\n" * 2)
+    assert done.returncode == 0, done.stderr
+    assert owner.get("/account").status_code == 401
+    assert sign_in(owner, "ada@example.edu") == 401
+    assert sign_in(owner, " ADA@example.edu", "a new password") == 303
+
+
+def test_guessing_is_slowed_while_the_real_person_still_gets_in(server, guest):
+    real = server.instructor("guessed")
+    real.post("/sign-out")
+    assert real.get("/account").status_code == 401
+    tries = [sign_in(guest, "guessed", f"guess {n}") for n in range(11)]
+    assert tries[0] == 401
+    assert tries[-1] == 429
+    assert sign_in(real, "guessed") == 303
+
+
+def test_a_new_password_ends_the_other_browsers_and_tokens(server, guest):
+    first = server.instructor("changing")
+    script = server.api_of(first)
+    assert sign_in(guest, "changing") == 303
+    assert first.post("/account/password", data={"old": "no", "new": "x" * 12}).status_code == 422
+    assert first.post("/account/password", data={"old": PASSWORD, "new": "x"}).status_code == 422
+    assert script.post("/invitations").status_code == 403
+    assert first.post("/account/password", data={"old": PASSWORD, "new": "x" * 12}).is_success
+    assert guest.get("/account").status_code == 401
+    assert script.post("/invitations").status_code == 401
+
+
+def test_a_taken_username_does_not_use_the_invitation_up(server, guest):
+    server.instructor("taken")
+    link = server.api(server.owner_token).post("/invitations").json()["link"]
+    form = {"name": "Bo", "username": "Taken", "password": PASSWORD}
+    assert "has an account here" in guest.post(link, data=form).text
+    assert server.accept(link).get("/account").is_success
