@@ -18,6 +18,7 @@ class Standing(BaseModel):
     name: str
     score: int | float = Field(description="The best score, or where luck decides, the mean gap.")
     mistakes: int | float | None
+    helped: bool = Field(description="Reached only after seeing a better move on this level.")
 
 
 class Leaderboard(BaseModel):
@@ -42,7 +43,9 @@ async def get_leaderboard(
 
     def standing(row: Row) -> Standing:
         mistakes = row.mistakes if level.setup.hypotheses.counts_mistakes else None
-        return Standing(rank=row.rank, name=row.name, score=row.score, mistakes=mistakes)
+        return Standing(
+            rank=row.rank, name=row.name, score=row.score, mistakes=mistakes, helped=row.helped
+        )
 
     return Leaderboard(
         better=better_for(level.role),

@@ -32,6 +32,7 @@ class Row(NamedTuple):
     score: float
     mistakes: float
     game_id: str | None  # the best game, on a board that ranks by one
+    helped: bool  # the score was reached only after seeing a better move on the level
 
 
 class Standings(NamedTuple):
@@ -41,7 +42,9 @@ class Standings(NamedTuple):
 
 
 def _counted(board: Board) -> sa.ColumnElement[bool]:
-    return (GAME.c.venue == board.venue) & GAME.c.ranked & GAME.c.result.is_not(None)
+    # A hint makes a game unranked, but must not be a way to drop it from a mean.
+    ranked = GAME.c.ranked | GAME.c.helped if board.lucky else GAME.c.ranked
+    return (GAME.c.venue == board.venue) & ranked & GAME.c.result.is_not(None)
 
 
 def _scores(board: Board) -> sa.Subquery:
@@ -53,7 +56,8 @@ def _scores(board: Board) -> sa.Subquery:
     age = sa.func.row_number().over(
         partition_by=GAME.c.player_id, order_by=GAME.c.finished_at.desc()
     )
-    games = sa.select(GAME.c.player_id, GAME.c.result, GAME.c.par, age.label("age"))
+    result = sa.case((GAME.c.ranked, GAME.c.result), else_=GAME.c.worst).label("result")
+    games = sa.select(GAME.c.player_id, result, GAME.c.par, age.label("age"))
     recent = games.where(_counted(board)).subquery()
     gap = sa.func.round(sa.cast(sa.func.avg(recent.c.result - recent.c.par), sa.Numeric), 6)
     return (
@@ -86,15 +90,28 @@ async def standings(site: Site, board: Board, viewer_id: int | None, limit: int)
         .where((PLAYER.c.role == "bot") == board.bots)
         .subquery()
     )
-    best_game = sa.select(GAME.c.id).where(
-        _counted(board), GAME.c.player_id == ranked.c.player_id, GAME.c.result == ranked.c.score
-    )
-    game_id: Any = sa.null() if board.lucky else best_game.limit(1).scalar_subquery()
+
+    def of_best_game(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+        best = sa.select(column).where(
+            _counted(board), GAME.c.player_id == ranked.c.player_id, GAME.c.result == ranked.c.score
+        )
+        first = best.order_by(GAME.c.helped, GAME.c.finished_at).limit(1)
+        return sa.null() if board.lucky else first.scalar_subquery()
+
+    game_id, helped = of_best_game(GAME.c.id), of_best_game(GAME.c.helped)
     shown = (ranked.c.line <= limit) | (ranked.c.player_id == viewer_id)
-    query = sa.select(ranked, game_id.label("game_id")).where(shown).order_by(ranked.c.line)
-    found = await site.db.rows(query)
+    query = sa.select(ranked, game_id.label("game_id"), helped.label("helped"))
+    found = await site.db.rows(query.where(shown).order_by(ranked.c.line))
     rows = [
-        Row(row.rank, row.player_id, row.name, tidy(row.score), tidy(row.mistakes), row.game_id)
+        Row(
+            row.rank,
+            row.player_id,
+            row.name,
+            tidy(row.score),
+            tidy(row.mistakes),
+            row.game_id,
+            bool(row.helped),
+        )
         for row in found
     ]
     own = next((row for row in rows if row.player_id == viewer_id), None)

@@ -17,6 +17,7 @@ from app.levels.catalog import Level
 from app.play import service, store
 from app.play.game import LiveGame, Terms
 from app.play.live import LiveGames, rebuilding_cost
+from app.review import spoilers
 from app.site import Site
 
 
@@ -81,8 +82,8 @@ async def open_game_id(site: Site, player_id: int, venue: str) -> str | None:
 async def start_level(
     site: Site, player_id: int, level: Level, *, restart: bool = False, key: str | None = None
 ) -> Started:
-    terms = Terms.of(level)
-    async with site.part(LiveGames).lock((player_id, terms.venue)):
+    async with site.part(LiveGames).lock((player_id, level.venue)):
+        terms = Terms.of(level)._replace(helped=await spoilers.has_seen(site, player_id, level))
         started = await start(site, player_id, level.setup, terms, resume=True, key=key)
         if restart and not started.created:
             await service.finish(site, player_id, started.game.id)

@@ -139,6 +139,15 @@ def upgrade() -> None:
         sa.UniqueConstraint("username", name=op.f("uq_login_username")),
     )
     op.create_table(
+        "spoiler",
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("level_id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["player.id"], name=op.f("fk_spoiler_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("player_id", "level_id", name=op.f("pk_spoiler")),
+    )
+    op.create_table(
         "teacher",
         sa.Column("course_id", sa.Integer(), nullable=False),
         sa.Column("player_id", sa.Integer(), nullable=False),
@@ -169,6 +178,18 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_token_player_id"), ["player_id"], unique=False)
 
     op.create_table(
+        "costlymove",
+        sa.Column("game_id", sa.String(), nullable=False),
+        sa.Column("t", sa.Integer(), nullable=False),
+        sa.Column("pattern", sa.String(), nullable=False),
+        sa.Column("cost", sa.Integer(), nullable=False),
+        sa.Column("better", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["game_id"], ["game.id"], name=op.f("fk_costlymove_game_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("game_id", "t", name=op.f("pk_costlymove")),
+    )
+    op.create_table(
         "enrolment",
         sa.Column("player_id", sa.Integer(), nullable=False),
         sa.Column("course_id", sa.Integer(), nullable=False),
@@ -188,6 +209,14 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_enrolment_course_id"), ["course_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_enrolment_entry_id"), ["entry_id"], unique=False)
 
+    op.create_table(
+        "reviewedgame",
+        sa.Column("game_id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["game_id"], ["game.id"], name=op.f("fk_reviewedgame_game_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("game_id", name=op.f("pk_reviewedgame")),
+    )
     op.create_table(
         "round",
         sa.Column("game_id", sa.String(), nullable=False),

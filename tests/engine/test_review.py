@@ -161,7 +161,7 @@ def test_against_a_hidden_target_only_unsound_mistakes_are_flaws():
 def test_rivals_score_what_they_would_as_natures_opponent():
     setup = Setup.checked(plane(4), "learner", "hidden_target", 30)
     _, rounds, result = reviewed(setup, careless(0))
-    scores = {rival.name: rival.mistakes for rival in result.rivals}
+    scores = {rival.name: rival.score for rival in result.rivals}
     for name in ("halving", "consistent", "ellipsoid"):
         position = referee.start(Setup.checked(plane(4), "nature", name), "seed")
         for played in rounds:

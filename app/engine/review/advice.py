@@ -83,11 +83,12 @@ def guess(position: Position, x: Instance, budget: Budget) -> Advice:
     y = max(after, key=after.__getitem__)
     if isinstance(position.adversary, Splitting):
         why = (
-            f"You are contradicted either way, so guess the side that you want to be rid of: "
-            f"{signed(y)} leaves {_mistakes(after[-y])} to come, and {signed(-y)} leaves {after[y]}."
+            "You are contradicted either way, so guess the side that you want to be rid of: "
+            f"{signed(y)} leaves {_mistakes(after[-y])} to come, "
+            f"and {signed(-y)} leaves {after[y]}."
         )
     elif after[y] == after[-y]:
-        why = f"Either guess is sound: after both labels, Nature can force {_mistakes(after[y])}."
+        why = f"Either guess is sound: each label lets Nature force {_mistakes(after[y])}."
     else:
         why = (
             f"Guess {signed(y)}, the label that leaves more to learn: after it Nature can still "

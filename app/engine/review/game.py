@@ -25,6 +25,14 @@ UNSOLVED = "The solver cannot value the positions of this class."
 
 
 def review(setup: Setup, seed: str, rounds: Sequence[Round], given: int = 0) -> Review:
+    """A game's judgement, and for a Learner the built-in learners on the same sequence."""
+    judged = judge(setup, seed, rounds, given)
+    if setup.learner or len(rounds) > MOST_ROUNDS:
+        return judged
+    return replace(judged, rivals=rivals(setup.hypotheses, seed, rounds))
+
+
+def judge(setup: Setup, seed: str, rounds: Sequence[Round], given: int = 0) -> Review:
     """Judge every round of a game but the first `given`, which the player did not choose."""
     if not setup.hypotheses.counts_mistakes:
         return Review("unknown", NO_LABELS)
@@ -34,11 +42,7 @@ def review(setup: Setup, seed: str, rounds: Sequence[Round], given: int = 0) -> 
         judged = _judged(setup, seed, rounds)
     except Unverified:
         judged = Review("unknown", UNSOLVED)
-    return replace(
-        judged,
-        flaws=tuple(flaw for flaw in judged.flaws if flaw.t > given),
-        rivals=() if setup.learner else rivals(setup.hypotheses, seed, rounds),
-    )
+    return replace(judged, flaws=tuple(flaw for flaw in judged.flaws if flaw.t > given))
 
 
 def hint(position: Position) -> Advice | None:

@@ -37,7 +37,7 @@ class Rival:
 
     name: str
     title: str
-    mistakes: int
+    score: float
     predictions: tuple[Prediction, ...]
 
 

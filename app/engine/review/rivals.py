@@ -36,16 +36,17 @@ def _rival(
 ) -> Rival | None:
     # A pacer draws from the same stream, so a randomized learner scores here what it did there.
     learner = kind.start(hypotheses, Random(f"{seed}:pacer"))
-    space, mistakes, predictions = hypotheses.space(kind.counts_votes), 0, []
+    space, predictions = hypotheses.space(kind.counts_votes), []
+    score: float = 0
     try:
         for played in rounds:
-            if mistakes == kind.most_mistakes:
+            if score == kind.most_mistakes:
                 return None
             predictions.append(learner.predict(played.x, space))
-            mistakes += predictions[-1] != played.y
+            score += hypotheses.loss(predictions[-1], played.y)
             learner = learner.update(played.x, played.y, predictions[-1])
             if kind.counts_votes:
                 space = space.recall(played.x, played.y)
     except Unverified:
         return None
-    return Rival(kind.name, kind.title, mistakes, tuple(predictions))
+    return Rival(kind.name, kind.title, score, tuple(predictions))

@@ -1,0 +1,1 @@
+"""Reviews of finished games, hints during play, and what either costs a player."""

@@ -1,0 +1,68 @@
+"""Hints during play. A player learns the price first, and pays it only for a hint that exists."""
+
+from typing import NamedTuple
+
+from app.engine.errors import Finished
+from app.engine.review.game import hint
+from app.engine.review.report import Advice
+from app.errors import Forbidden
+from app.play import service as play
+from app.play.game import SANDBOX, LiveGame
+from app.play.live import LiveGames
+from app.play.models import GAME
+from app.review import spoilers
+from app.review.service import cost_of
+from app.site import Site
+
+
+class Hint(NamedTuple):
+    game: LiveGame
+    price: str | None = None  # to be accepted first
+    advice: Advice | None = None  # None with a price, or where no good move is known
+
+
+def offered(game: LiveGame) -> bool:
+    """Only in a player's own practice: never in graded games, rooms or duels."""
+    level, setup = game.level, game.position.setup
+    practice = game.terms.venue in (SANDBOX, level and level.venue)
+    return practice and setup.opponent is not None and setup.hypotheses.counts_mistakes
+
+
+async def ask(site: Site, player_id: int, game_id: str, accept: bool) -> Hint:
+    """The hint for the next move, or its price if it has one that is not yet accepted."""
+    await play.own_game(site, player_id, game_id)
+    games = site.part(LiveGames)
+    async with games.lock(game_id):
+        game = await games.get_locked(game_id)
+        position, terms = game.position, game.terms
+        if not offered(game):
+            raise Forbidden("Hints are for levels and sandbox games in which mistakes count.")
+        if position.over:
+            raise Finished("This game is over. Its review shows the better moves.")
+        at_stake = await spoilers.unspoilt(site, player_id, position.setup)
+        price = [_unranking(game)] * terms.ranked + [spoilers.warning(at_stake)] * bool(at_stake)
+        if price and not accept:
+            return Hint(game, price=" ".join(price))
+        advice = await site.compute.run(cost_of(position.setup), hint, position)
+        if advice:
+            await spoilers.spoil(site, player_id, at_stake)
+            if terms.ranked:
+                await _unrank(site, game_id)
+        return Hint(await games.get_locked(game_id), advice=advice)
+
+
+def _unranking(game: LiveGame) -> str:
+    if game.terms.worst is None:
+        return "A hint makes this game unranked."
+    # Otherwise a hint would be a way to drop a bad game from the mean.
+    return (
+        "A hint makes this game unranked: in your mean it counts as a game that you gave up, "
+        f"with a score of {game.terms.worst:g}."
+    )
+
+
+async def _unrank(site: Site, game_id: str) -> None:
+    update = GAME.update().where(GAME.c.id == game_id)
+    update = update.values(ranked=False, helped=True, step=GAME.c.step + 1)
+    await site.db.write(lambda connection: connection.execute(update))
+    site.events.publish("game-edited", game_id)

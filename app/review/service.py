@@ -1,0 +1,125 @@
+"""The review of a finished game, and games that branch from one."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from cachetools import LRUCache
+
+from app.accounts.service import Identity
+from app.engine.errors import Invalid, OutOfTurn
+from app.engine.position import Position, Round
+from app.engine.protocols import Cost
+from app.engine.review import game as engine
+from app.engine.review.report import Review
+from app.engine.setup import Role, Setup, opponents
+from app.engine.solver.par import Par, par_from
+from app.levels.catalog import Level
+from app.play import history, starting, store
+from app.play import service as play
+from app.play.game import LiveGame, Terms
+from app.play.live import LiveGames
+from app.review import spoilers
+from app.site import Site
+
+CACHED_ROUNDS = 50_000
+# Who takes the other player's seat when a game between two players goes on, the strongest first.
+STAND_INS = {"nature": ("soa", "halving"), "learner": ("probing", "splitting")}
+
+
+class Opened(NamedTuple):
+    game: LiveGame
+    review: Review
+    at_stake: list[Level]  # while there are any, the better moves must stay hidden
+
+
+def cost_of(setup: Setup) -> Cost:
+    """A level's searches are known to be short, and starting a process would take far longer."""
+    return max(Cost.ARRAYS, setup.cost) if spoilers.levels_like(setup) else Cost.SEARCH
+
+
+def _reviews(site: Site) -> LRUCache[str, Review]:
+    return LRUCache(CACHED_ROUNDS, lambda review: 10 + len(review.values) + 5 * len(review.flaws))
+
+
+async def review_of(site: Site, game: LiveGame) -> Review:
+    """With every better move in it: `open_review` says whether a viewer may see those."""
+    position, known = game.position, site.part(_reviews)
+    if not position.over:
+        raise OutOfTurn("A game is reviewed once it is over. Finish it first.")
+    async with site.part(LiveGames).lock(("review", game.id)):
+        if game.id not in known:
+            rounds = await play.rounds(site, game, 0, engine.MOST_ROUNDS + 1)
+            setup, given = position.setup, game.terms.given
+            known[game.id] = await site.compute.run(
+                cost_of(setup), engine.review, setup, position.seed, rounds, given
+            )
+        return known[game.id]
+
+
+async def open_review(site: Site, viewer: Identity | None, game_id: str) -> Opened:
+    """Whoever may watch a game's replay may read its review."""
+    game = await history.watchable(site, viewer, game_id)
+    review = await review_of(site, game)
+    at_stake = await spoilers.unspoilt(site, viewer.id if viewer else None, game.position.setup)
+    return Opened(game, review, at_stake if review.flaws else [])
+
+
+async def reveal(site: Site, viewer: Identity, game_id: str) -> Opened:
+    """The review with its better moves, at the price of a mark on later scores."""
+    opened = await open_review(site, viewer, game_id)
+    await spoilers.spoil(site, viewer.id, opened.at_stake)
+    return opened._replace(at_stake=[])
+
+
+def branch_setup(game: LiveGame, viewer_id: int | None) -> Setup | None:
+    """The rules by which a viewer would play on, or None if no built-in can take the other seat."""
+    setup = game.position.setup
+    if setup.opponent:
+        return setup
+    seat: Role = (game.seat_of(viewer_id) if viewer_id else None) or setup.role
+    known = opponents(seat)
+    for name in STAND_INS[seat]:
+        if name in known and not known[name].misfit(setup.hypotheses):
+            return replace(setup, role=seat, opponent=name, target=None, pacer=None)
+    return None
+
+
+async def branch(
+    site: Site, player: Identity, game_id: str, after: int, key: str | None = None
+) -> LiveGame:
+    """A new unranked game that opens with the first rounds of a finished one."""
+    source = await history.watchable(site, player, game_id)
+    position = source.position
+    if not position.over:
+        raise OutOfTurn("You can play on from a game once it is over. Finish it first.")
+    if not 0 <= after <= (last := min(position.t, engine.MOST_ROUNDS)):
+        raise Invalid(f"after must be a round in 0..{last:,}, not {after:,}.")
+    setup = branch_setup(source, player.id)
+    if setup is None:
+        raise Invalid(f"No built-in can take the other seat on {position.setup.hypotheses}.")
+    opening: list[Round] = await play.rounds(site, source, 0, after)
+    level_id = source.terms.level_id if setup is position.setup else None
+    # The same seed, so that a Learner meets the same question and the same hidden target.
+    game = await starting.deal(
+        site, player.id, setup, Terms(level_id=level_id), opening, position.seed
+    )
+    if game.position.over:
+        raise Invalid(f"The game is over after round {after:,}. Choose an earlier round.")
+    par = await _par(site, game.position)
+    game = game._replace(terms=game.terms._replace(par=par.value, par_kind=par.kind))
+
+    def store_once(connection: sa.Connection) -> str:
+        if made := store.game_id_by_key(connection, player.id, key):
+            return made
+        store.add_game(connection, game, opening, key)
+        return game.id
+
+    return await site.part(LiveGames).get(await site.db.write(store_once))
+
+
+async def _par(site: Site, position: Position) -> Par:
+    setup = position.setup
+    if position.t == 0 or setup.pacer:
+        return await starting.solve_par(site, setup)
+    return await site.compute.run(cost_of(setup), par_from, position)

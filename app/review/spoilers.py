@@ -1,0 +1,58 @@
+"""A Nature level is the same for everyone, so a better move there gives its solution away."""
+
+import sqlalchemy as sa
+
+from app.engine.setup import Setup
+from app.levels.catalog import Level, levels
+from app.play.models import GAME
+from app.review.models import SPOILER
+from app.site import Site
+
+
+def levels_like(setup: Setup) -> list[Level]:
+    """The levels with this seat, class and opponent, wherever the game itself is played."""
+    return [
+        level
+        for level in levels().values()
+        if (level.role, level.opponent) == (setup.role, setup.opponent)
+        and level.setup.hypotheses == setup.hypotheses
+    ]
+
+
+def _seen(connection: sa.Connection, player_id: int | None) -> set[str]:
+    query = sa.select(SPOILER.c.level_id).where(SPOILER.c.player_id == player_id)
+    return set(connection.scalars(query))
+
+
+async def unspoilt(site: Site, player_id: int | None, setup: Setup) -> list[Level]:
+    """The ranked levels that a better move in this game would give away to the player."""
+    at_stake = [each for each in levels_like(setup) if each.ranked and each.role == "nature"]
+    seen = await site.db.read(lambda db: _seen(db, player_id)) if at_stake else set()
+    return [level for level in at_stake if level.id not in seen]
+
+
+def warning(at_stake: list[Level]) -> str:
+    titles = " and ".join(f"“{level.title}”" for level in at_stake)
+    return f"Your later scores on {titles} will be marked “with help” on the leaderboard."
+
+
+async def has_seen(site: Site, player_id: int, level: Level) -> bool:
+    return level.id in await site.db.read(lambda connection: _seen(connection, player_id))
+
+
+async def spoil(site: Site, player_id: int, at_stake: list[Level]) -> None:
+    """Mark the player's open and later games of these levels. Finished ones stay as they are."""
+
+    def mark(connection: sa.Connection) -> list[str]:
+        for level_id in {level.id for level in at_stake} - _seen(connection, player_id):
+            connection.execute(SPOILER.insert().values(player_id=player_id, level_id=level_id))
+        update = GAME.update().where(
+            GAME.c.player_id == player_id,
+            GAME.c.venue.in_([level.venue for level in at_stake]),
+            GAME.c.finished_at.is_(None),
+        )
+        marked = update.values(helped=True, step=GAME.c.step + 1).returning(GAME.c.id)
+        return list(connection.scalars(marked))
+
+    for game_id in await site.db.write(mark) if at_stake else []:
+        site.events.publish("game-edited", game_id)
