@@ -19,7 +19,7 @@ from app.figures.board import Board, Scene, cell_centre
 from app.figures.curves import Curve
 
 MOST_DOTTED_R = 30
-ELLIPSE_ROOM = 1.6  # the first ellipse has radius √2
+ELLIPSE_ROOM = 1.75  # the first ellipse has radius √2, and the next few bulge past it
 
 
 class Vectors(Board):
