@@ -28,6 +28,7 @@ LONGEST_LINE = 600
 POOL = 300
 CANDIDATES = 20_000
 MOST_TARGETS = 4
+SCATTER = 2_654_435_761  # 2³² over the golden ratio: neighbours land far apart
 WIDEST = 40
 PREDICTIONS = {Cost.LIGHT: 6000, Cost.ARRAYS: 400, Cost.SEARCH: 400}
 TRIES = 12
@@ -121,8 +122,10 @@ def _targets(position: Position, target: Hypothesis, count: int) -> list[Hypothe
     space = position.space
     if position.setup.target is not None or not isinstance(space, Listed) or count == 1:
         return [target]
-    drawn = Random(0).sample(range(space.size), min(count - 1, space.size))
-    return [target, *(space.hypotheses.hypothesis(int(h)) for h in space.survivors()[drawn])]
+    # Drawn by a fixed order, so that a hint's target is searched again for the next hint.
+    survivors = space.survivors()
+    drawn = np.argpartition((survivors + 1) * SCATTER % 2**32, min(count, space.size) - 1)
+    return [target, *(space.hypotheses.hypothesis(int(h)) for h in survivors[drawn[: count - 1]])]
 
 
 def _confirmed(position: Position, line: Line) -> Line:
