@@ -1,9 +1,14 @@
 """Strict readers for the parts of a move. `true`, `1.5` and `"1"` are not whole numbers."""
 
 import json
+import re
+from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from app.engine.errors import Invalid
+
+_FRACTION = re.compile(r"[0-9]+(?: */ *0*[1-9][0-9]*)?|[0-9]*[.,][0-9]+")
 
 
 def quote(raw: Any) -> str:
@@ -32,3 +37,23 @@ def sign(raw: Any, name: str) -> int:
     if type(raw) is not int or raw not in (1, -1):
         raise Invalid(f"{name} must be 1 or -1, not {quote(raw)}.")
     return raw
+
+
+def entries(raw: Any, name: str, length: int, of: str) -> Sequence[Any]:
+    if not isinstance(raw, list | tuple) or len(raw) != length:
+        raise Invalid(f"{name} must be a list of {length} {of}, not {quote(raw)}.")
+    return raw
+
+
+def fraction(raw: Any, name: str, most_digits: int) -> Fraction:
+    """A number in [0, 1] from text such as "3/8" or "0.375". A JSON number would not be exact."""
+    too_long = Invalid(f"{name} may have at most {most_digits} digits above and below the line.")
+    text = raw.strip() if isinstance(raw, str) else ""
+    if len(text) > 2 * most_digits + 3:
+        raise too_long
+    value = Fraction(text.replace(",", ".").replace(" ", "")) if _FRACTION.fullmatch(text) else None
+    if value is None or value > 1:
+        raise Invalid(f'{name} must be a fraction from 0 to 1 such as "3/8", not {quote(raw)}.')
+    if value.denominator >= 10**most_digits:
+        raise too_long
+    return value

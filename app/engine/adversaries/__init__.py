@@ -1,5 +1,6 @@
 """Every built-in Nature. A new one needs a file in this folder and a line in this list."""
 
+from app.engine.adversaries.bisecting import Bisecting
 from app.engine.adversaries.hidden_target import HiddenTarget
 from app.engine.adversaries.probing import Probing
 from app.engine.adversaries.splitting import Splitting
@@ -8,6 +9,7 @@ from app.engine.protocols import Adversary
 _ALL: list[type[Adversary]] = [
     Probing,
     Splitting,
+    Bisecting,
     HiddenTarget,
 ]
 ADVERSARIES = {adversary.name: adversary for adversary in _ALL}

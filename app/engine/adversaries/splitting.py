@@ -3,6 +3,7 @@
 from random import Random
 
 from app.engine.classes.base import FiniteClass, HypothesisClass
+from app.engine.classes.halfspaces import CHECKABLE, Halfspaces
 from app.engine.protocols import Adversary, Cost, Instance, Space
 
 
@@ -16,6 +17,9 @@ class Splitting(Adversary):
     def misfit(cls, hypotheses: HypothesisClass) -> str | None:
         if not isinstance(hypotheses, FiniteClass):
             return f"It counts the hypotheses, and {hypotheses} has no end of them."
+        if isinstance(hypotheses, Halfspaces) and (reason := hypotheses.why_not_listed()):
+            sizes = ", ".join(f"halfspaces({d}, {r})" for d, r in CHECKABLE)
+            return None if hypotheses.checkable else f"{reason} Unlisted, it plays up to {sizes}."
         return hypotheses.why_not_listed() or hypotheses.why_not_posed()
 
     @classmethod

@@ -5,10 +5,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from app.engine.classes.all_functions import AllFunctions
 from app.engine.classes.any_of import AnyOf
 from app.engine.classes.base import HypothesisClass
+from app.engine.classes.dnf import Dnf
 from app.engine.classes.halfspaces import Halfspaces
+from app.engine.classes.programs import Programs
+from app.engine.classes.real_thresholds import RealThresholds
 from app.engine.classes.thresholds import Thresholds
+from app.engine.classes.trees import Trees
 from app.engine.classes.words import Words
 from app.engine.errors import Invalid
 from app.engine.reading import quote
@@ -17,6 +22,11 @@ _ALL: list[type[HypothesisClass]] = [
     Thresholds,
     Words,
     AnyOf,
+    Dnf,
+    Trees,
+    Programs,
+    AllFunctions,
+    RealThresholds,
     Halfspaces,
 ]
 CLASSES: dict[str, type[HypothesisClass]] = {cls.model_fields["kind"].default: cls for cls in _ALL}

@@ -12,11 +12,13 @@ from pydantic import Field
 from app.engine.classes.base import FiniteClass, Mask
 from app.engine.protocols import Space
 from app.engine.reading import wholes
-from app.engine.spaces.listed import ALWAYS_LISTED, Listed
+from app.engine.spaces.checked import Checked
+from app.engine.spaces.listed import ALWAYS_LISTED, MOST_LISTED, Listed
 from app.engine.spaces.unlisted import Unlisted
 
 Vector = tuple[int, ...]
 MOST_POSED_R = 2000
+CHECKABLE = ((10, 10), (5, 100), (2, 2000))  # the largest d and r for an integer program
 
 
 class Halfspaces(FiniteClass):
@@ -57,6 +59,10 @@ class Halfspaces(FiniteClass):
         flat = self.weights <= 2
         return self.tabled and self.size <= (41**2 if flat else 7**3)
 
+    @property
+    def checkable(self) -> bool:
+        return any(self.d <= d and self.r <= r for d, r in CHECKABLE)
+
     def features(self, x: Vector) -> Vector:
         return (*x, self.r) if self.bias else x
 
@@ -70,7 +76,9 @@ class Halfspaces(FiniteClass):
         return 1 if sum(map(mul, h, self.features(x))) > 0 else -1
 
     def space(self, counted: bool) -> Space:
-        return Listed.full(self) if counted or self.size <= ALWAYS_LISTED else Unlisted()
+        if self.size <= (MOST_LISTED if counted else ALWAYS_LISTED):
+            return Listed.full(self)
+        return Checked.full(self) if self.checkable else Unlisted()
 
     def positives(self, x: Vector) -> Mask:
         return self._above_zero(self.features(x), 0)

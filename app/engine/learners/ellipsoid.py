@@ -12,22 +12,17 @@ The code keeps B, with A = BBᵀ: rounding spoils the plain update of A in long 
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import floor, log, sqrt
 from random import Random
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.engine.classes.base import HypothesisClass
 from app.engine.classes.halfspaces import Halfspaces, Vector
-from app.engine.protocols import Learner, Snapshot, Space
-from app.engine.spaces.listed import Listed
-
-Array = NDArray[np.float64]
-TIE = 1e-12  # ties are common on a grid, and floats blur them
-MOST_R = 2000  # keeps τ far above TIE
+from app.engine.learners.centre import Array, CentreLearner
+from app.engine.protocols import Snapshot
 
 
 def gamma(d: int) -> float:
@@ -36,13 +31,11 @@ def gamma(d: int) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Ellipsoid(Learner):
+class Ellipsoid(CentreLearner):
     name = "ellipsoid"
     title = "the Ellipsoid"
     summary = "Keeps an ellipsoid around the target, and follows its centre."
 
-    hypotheses: Halfspaces
-    w: Array
     B: Array
 
     @classmethod
@@ -51,18 +44,11 @@ class Ellipsoid(Learner):
         d = hypotheses.weights
         return cls(hypotheses, np.zeros(d), sqrt(d) * np.eye(d))
 
-    @property
-    def tau(self) -> float:
-        return 1 / (2 * self.hypotheses.r**2)
-
-    def predict(self, x: Vector, space: Space) -> int:
-        return 1 if self.w @ self._real(x) > self.tau + TIE else -1
-
     def update(self, x: Vector, y: int, prediction: int) -> Self:
         if prediction == y:
             return self
         d = len(self.w)
-        u = self._real(x) @ self.B
+        u = self.real(x) @ self.B
         u /= sqrt(u @ u)
         g = self.B @ u
         if d == 1:
@@ -72,23 +58,7 @@ class Ellipsoid(Learner):
         return replace(self, w=self.w + y * g / (d + 1), B=B)
 
     def bound(self) -> int | None:
-        d, r = self.hypotheses.weights, self.hypotheses.r
-        return floor(d * log(2 * d * r**2 + 2) / -log(gamma(d)) + 1e-9)
-
-    def _real(self, x: Vector) -> Array:
-        return np.array(self.hypotheses.features(x), dtype=np.float64) / self.hypotheses.r
-
-    @classmethod
-    def misfit(cls, hypotheses: HypothesisClass) -> str | None:
-        if not isinstance(hypotheses, Halfspaces):
-            return "It learns halfspaces only."
-        return f"It plays up to r = {MOST_R:,}." if hypotheses.r > MOST_R else None
-
-    def can_err(self, space: Space) -> bool:
-        if not (isinstance(space, Listed) and self.hypotheses.tabled):
-            return True
-        says_plus = real_instances(self.hypotheses) @ self.w > self.tau + TIE
-        return bool((space.tallies() != says_plus * space.size).any())
+        return floor(self.room / -log(gamma(len(self.w))) + 1e-9)
 
     def state(self) -> dict[str, Any]:
         return self._state
@@ -104,10 +74,3 @@ class Ellipsoid(Learner):
     def restore(cls, hypotheses: HypothesisClass, snapshot: Snapshot) -> Self:
         assert isinstance(hypotheses, Halfspaces)
         return cls(hypotheses, np.array(snapshot["w"]), np.array(snapshot["B"]))
-
-
-@lru_cache(maxsize=16)
-def real_instances(hypotheses: Halfspaces) -> Array:
-    """The features of every instance of a tabled class, in real units."""
-    instances = map(hypotheses.instance, range(hypotheses.instance_count))
-    return np.array([hypotheses.features(x) for x in instances], dtype=np.float64) / hypotheses.r

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.engine.classes.halfspaces import Halfspaces, Vector
-from app.engine.learners.ellipsoid import TIE, Array, Ellipsoid
+from app.engine.learners.centre import TIE, Array
+from app.engine.learners.ellipsoid import Ellipsoid
 
 Whole = NDArray[np.int64]
 
