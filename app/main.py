@@ -48,7 +48,9 @@ def create_app(site: Site) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.site = site
-    app.add_middleware(Guards, root_path=site.settings.root_path)
+    # Outermost, unlike `add_middleware`, so that the framework's own replies pass through it too.
+    inner = app.build_middleware_stack
+    app.build_middleware_stack = lambda: Guards(inner(), site.settings.root_path)  # type: ignore[method-assign]
     errors.install(app)
     reference.document_problems(app)
     for module in features.modules("*api"):

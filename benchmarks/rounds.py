@@ -101,7 +101,7 @@ def main() -> None:
     def pages_of(spec: dict[str, object], opponent: str) -> Callable[[], Load]:
         return lambda: ours(lambda http: page_nature(http, spec, opponent), 30, seconds)
 
-    trials = {
+    trials: dict[str, Callable[[], Load]] = {
         "floor": lambda: peer(sys.executable, "floor.py", "live", 30, seconds),
         "API": lambda: ours(api, 30, seconds),
         "oTree live": lambda: peer(args.otree, "otree/run.py", "live", 30, seconds),

@@ -11,3 +11,17 @@ def assert_accessible(page):
 
 def assert_fits(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def tap_board(page, across, down):
+    """Pick the instance at these shares of the board's width and height."""
+    box = page.locator(".pick").bounding_box()
+    page.locator(".pick").click(position={"x": across * box["width"], "y": down * box["height"]})
+
+
+def answer(page, button):
+    """Press a button that plays a round, and wait until the screen has moved on."""
+    t = page.input_value("#turn [name=t]")
+    button.click()
+    page.wait_for_selector(f"#ending, #turn [name=t]:not([value='{t}'])", state="attached")
+    page.wait_for_selector(".pressed", state="detached")

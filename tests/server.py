@@ -19,6 +19,8 @@ PASSWORD = "halving the experts"
 
 
 class Server:
+    folder = PROJECT  # where the program is
+
     def __init__(self, data, *options, **environment):
         self.data, self.options, self.environment = data, options, environment
         self.port = 0
@@ -37,7 +39,7 @@ class Server:
         """After `kill`, it comes back on the same port."""
         self.process = subprocess.Popen(
             [*COMMAND, "serve", "--port", str(self.port), "--data", self.data, *self.options],
-            cwd=PROJECT,
+            cwd=self.folder,
             env=os.environ | self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -67,7 +69,7 @@ class Server:
         """Run a `mistakebound` command on this site's data."""
         return subprocess.run(
             [*COMMAND, *arguments, "--data", self.data],
-            cwd=PROJECT,
+            cwd=self.folder,
             env=os.environ | self.environment,
             capture_output=True,
             text=True,

@@ -76,6 +76,11 @@ async def _refuse_input(request: Request, error: RequestValidationError) -> Resp
     return await refuse(request, Invalid(detail))
 
 
+def too_large(request: Request) -> TooLarge:
+    limit = getattr(request.scope.get("route"), "max_body_size", None) or BODY_LIMIT
+    return TooLarge(f"What you sent is too large. The limit here is {limit >> 20} MB.")
+
+
 async def _refuse_request(request: Request, error: HTTPException) -> Response:
     refusal: Refusal
     if error.status_code == 404:
@@ -83,8 +88,7 @@ async def _refuse_request(request: Request, error: HTTPException) -> Response:
     elif error.status_code == 405:
         refusal = MethodNotAllowed(f"This address does not take {request.method} requests.")
     elif error.status_code == 413:
-        limit = getattr(request.scope.get("route"), "max_body_size", None) or BODY_LIMIT
-        refusal = TooLarge(f"What you sent is too large. The limit here is {limit >> 20} MB.")
+        refusal = too_large(request)
     else:
         refusal = Invalid(NOT_JSON if request.scope.get("api") else f"{error.detail}")
     response = await refuse(request, refusal)

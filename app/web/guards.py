@@ -4,7 +4,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.errors import Forbidden
-from app.web.errors import refuse
+from app.web.errors import refuse, too_large
 
 POLICY = (
     b"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; "
@@ -18,6 +18,7 @@ PAGE_HEADERS = [
 ]
 # Templates add a fingerprint to the address of each static file.
 STATIC_HEADERS = [API_HEADERS[0], (b"cache-control", b"public, max-age=31536000, immutable")]
+PLAIN_TEXT = (b"content-type", b"text/plain; charset=utf-8")
 
 
 class Guards:
@@ -39,8 +40,20 @@ class Guards:
                 detail = "This form was sent from another site. Open the page here and try again."
                 app = await refuse(Request(scope), Forbidden(detail))
 
+        replaced = False
+
         async def send_with_headers(message: Message) -> None:
+            nonlocal replaced
+            if replaced:
+                return
             if message["type"] == "http.response.start":
+                if message["status"] == 413 and PLAIN_TEXT in message["headers"]:
+                    # Starlette's limit on bodies puts bare text in place of any handler's reply.
+                    request = Request(scope)
+                    refusal = await refuse(request, too_large(request))
+                    await refusal(scope, receive, send_with_headers)
+                    replaced = True
+                    return
                 message["headers"] = [*message["headers"], *headers]
                 if cookie := scope.get("set_cookie"):
                     message["headers"].append((b"set-cookie", cookie.encode()))
