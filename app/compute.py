@@ -11,23 +11,36 @@ from typing import TypeVar, TypeVarTuple
 
 from app.engine.protocols import Cost
 from app.errors import Unavailable
+from app.limits import Budget
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
-WORKERS = max(2, min(4, (os.cpu_count() or 2) - 1))
+WORKERS = max(3, min(4, (os.cpu_count() or 2) - 1))
 
 
 class Compute:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(WORKERS, "arrays")
         self._processes = _process_pool()
+        # One worker of each pool is always left for the work that draws on no budget.
+        self.budget = Budget(WORKERS - 1)
 
     async def run(
-        self, cost: Cost, work: Callable[[*Arguments], Result], *arguments: *Arguments
+        self,
+        cost: Cost,
+        work: Callable[[*Arguments], Result],
+        *arguments: *Arguments,
+        payer: int | None = None,
     ) -> Result:
-        """For SEARCH, the function must be importable and its arguments must pickle."""
+        """For SEARCH, the function must be importable and its arguments must pickle.
+
+        Name a player as `payer` wherever they, and not a level or an instructor, chose the size.
+        """
         if cost is Cost.LIGHT:
             return work(*arguments)
+        if payer is not None:
+            async with self.budget.turn(cost, payer):
+                return await self.run(cost, work, *arguments)
         pool: Executor = self._threads if cost is Cost.ARRAYS else self._processes
         try:
             return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)

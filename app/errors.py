@@ -19,6 +19,10 @@ class RoundConflict(Refusal):
     code = "round_conflict"
 
 
+class Taken(Refusal):
+    code = "taken"
+
+
 class TooLarge(Refusal):
     code = "too_large"
 

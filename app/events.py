@@ -2,8 +2,13 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+from app.errors import Unavailable
+
+Found = TypeVar("Found")
 
 
 class Events:
@@ -35,3 +40,25 @@ class Events:
             watchers.discard(flag)
             if not watchers:
                 del self._watchers[topic, key]
+
+    async def until(
+        self,
+        topic: str,
+        key: str,
+        seconds: float,
+        look: Callable[[], Awaitable[Found]],
+        ready: Callable[[Found], object],
+    ) -> Found:
+        """A long poll: `look` now and after each such event, until it is `ready` or time is up."""
+        end = asyncio.get_running_loop().time() + seconds
+        with self.watch(topic, key) as flag:
+            while not ready(found := await look()):
+                try:
+                    async with asyncio.timeout_at(end):
+                        await flag.wait()
+                except TimeoutError:
+                    break
+                except asyncio.CancelledError:
+                    raise Unavailable("The server is stopping. Try again.") from None
+                flag.clear()
+        return found

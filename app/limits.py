@@ -1,12 +1,19 @@
-"""Rate limits as token buckets."""
+"""Rate limits as token buckets, and the budget for heavy work."""
 
-from collections.abc import Hashable
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from contextlib import AsyncExitStack, asynccontextmanager
 from math import ceil
 from time import monotonic
+from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from app.errors import SlowDown
 
 MOST_KEYS = 50_000
+HEAVY_SHARE = 0.5  # of one worker, for one author, over time
+HEAVY_BURST_SECONDS = 60
+MOST_QUEUED_SECONDS = 20
 
 
 class RateLimit:
@@ -16,12 +23,64 @@ class RateLimit:
         self.detail = detail
         self._full_at: dict[Hashable, float] = {}  # when each bucket will have refilled
 
-    def spend(self, key: Hashable, amount: float = 1) -> None:
+    def spend(self, key: Hashable, amount: float = 1, *, on_credit: bool = False) -> None:
+        """`on_credit` is for what has been used already: it is never refused."""
         now = monotonic()
         full_at = max(now, self._full_at.get(key, now)) + amount / self.per_second
         wait = full_at - now - self.burst / self.per_second
-        if wait > 1e-9:
+        if wait > 1e-9 and not on_credit:
             raise SlowDown(self.detail, retry_after=ceil(wait))
         if len(self._full_at) > MOST_KEYS:
             self._full_at = {key: at for key, at in self._full_at.items() if at > now}
         self._full_at[key] = full_at
+
+
+class Account(NamedTuple):
+    author_id: int  # a person stands for all their bots
+    known: bool  # in a course, or an instructor. Anyone can make as many others as they like.
+
+
+async def _stranger(player_id: int) -> Account:
+    return Account(player_id, known=False)
+
+
+class Budget:
+    """Heavy jobs take turns. A known author holds one place in line, and all strangers share one.
+
+    Each author also has only so many seconds of work, which refill as time passes.
+    """
+
+    def __init__(self, workers: int) -> None:
+        self.account_of: Callable[[int], Awaitable[Account]] = _stranger
+        self.seconds = RateLimit(
+            HEAVY_SHARE,
+            HEAVY_BURST_SECONDS,
+            "You and your bots have used your share of the solver for now. Wait, or play a "
+            "smaller class.",
+        )
+        self._workers = workers
+        self._lines = WeakValueDictionary[Hashable, asyncio.Semaphore]()
+
+    @asynccontextmanager
+    async def turn(self, pool: Hashable, player_id: int) -> AsyncIterator[None]:
+        author, known = await self.account_of(player_id)
+        lines = [self._line((pool, author), 1), self._line(pool, self._workers)]
+        if not known:
+            lines.insert(1, self._line((pool, "strangers"), 1))
+        async with AsyncExitStack() as places:
+            try:
+                async with asyncio.timeout(MOST_QUEUED_SECONDS):
+                    for line in lines:
+                        await places.enter_async_context(line)
+            except TimeoutError:
+                detail = "The solver is busy with other large games. Try again shortly."
+                raise SlowDown(detail, retry_after=5) from None
+            self.seconds.spend(author, 0)
+            began = monotonic()
+            try:
+                yield
+            finally:
+                self.seconds.spend(author, monotonic() - began, on_credit=True)
+
+    def _line(self, key: Hashable, places: int) -> asyncio.Semaphore:
+        return self._lines.setdefault(key, asyncio.Semaphore(places))

@@ -7,7 +7,7 @@ from app.engine.errors import Invalid
 from app.engine.setup import Setup
 from app.engine.view import view
 from app.levels.catalog import levels
-from app.play import service, starting
+from app.play import halves, service, starting
 from app.play.schemas import (
     GameReply,
     MoveBody,
@@ -27,6 +27,7 @@ IdempotencyKey = Annotated[
     str | None, Header(max_length=200, description="The same key always gives the same game.")
 ]
 RoundNumber = Annotated[int, Path(ge=1, description="Counts from 1.")]
+Wait = Annotated[float, Query(ge=0, le=30, description="The most seconds to wait.")]
 
 
 @router.put("/{game_id}/rounds/{t}", response_model=PlayedReply, responses=problems(404, 409, 413))
@@ -67,9 +68,9 @@ async def start_game(
 
 
 @router.get("/{game_id}", response_model=GameReply, responses=problems(404))
-async def get_game(site: ThisSite, player: Caller, game_id: str) -> Response:
-    """A game of yours, as your seat sees it."""
-    return as_json(game_json(*await service.own_game(site, player.id, game_id)))
+async def get_game(site: ThisSite, player: Caller, game_id: str, wait: Wait = 0) -> Response:
+    """A game of yours, as your seat sees it: once it is your turn, or after `wait` seconds."""
+    return as_json(game_json(*await halves.await_turn(site, player.id, game_id, wait)))
 
 
 @router.post("/{game_id}/preview", responses=problems(403, 404, 409, 413))

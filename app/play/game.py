@@ -6,6 +6,7 @@ from app.engine.position import Position
 from app.engine.setup import Role
 from app.engine.solver.par import ParKind
 from app.levels.catalog import Level, levels
+from app.play.clock import Clock
 
 Better = Literal["higher", "lower"]
 SANDBOX = "sandbox"
@@ -37,6 +38,7 @@ class LiveGame(NamedTuple):
     position: Position
     step: int = 0
     cut_bytes: int = 0  # memory held by the position's cuts
+    clock: Clock | None = None  # only a duel has one
 
     def seat_of(self, player_id: int) -> Role | None:
         role = self.position.setup.role

@@ -1,10 +1,12 @@
 """Games in memory: a cache with a byte budget over the stored truth, and a lock for each game."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import partial
 from weakref import WeakValueDictionary
 
+import sqlalchemy as sa
 from cachetools import LRUCache
 
 from app.engine import snapshot
@@ -58,16 +60,29 @@ class LiveGames:
         """`get` for a caller that holds the game's lock."""
         return self.cache.get(game_id) or self.keep(await self._rebuild(game_id))
 
-    async def save(self, game: LiveGame, position: Position, played: Round | None) -> LiveGame:
-        """Make a step durable, and only then visible. The caller holds the game's lock."""
+    async def save(
+        self,
+        game: LiveGame,
+        position: Position,
+        played: Round | None,
+        also: Callable[[sa.Connection], None] | None = None,
+    ) -> LiveGame:
+        """Make a step durable, and only then visible. The caller holds the game's lock.
+
+        What `also` writes is stored with the step or not at all.
+        """
         cut = played is not None and len(position.cuts) > len(game.position.cuts)
         after = game._replace(
             position=position,
             step=game.step + 1,
             cut_bytes=game.cut_bytes + (_cut_bytes(position.cuts[-1].x) if cut else 0),
         )
+        change = store.change(after, played)
         try:
-            await self._site.db.append(store.apply, store.change(after, played))
+            if also is None:
+                await self._site.db.append(store.apply, change)
+            else:
+                await self._site.db.write(partial(store.apply_with, change, also))
         except BaseException:
             self.forget(game.id)  # only the database knows what holds now
             raise
@@ -94,8 +109,8 @@ class LiveGames:
             telling,
         )
         held = sum(_cut_bytes(cut.x) for cut in position.cuts)
-        terms = store.terms_of(row)
-        return LiveGame(row.id, row.player_id, row.rival_id, terms, position, row.step, held)
+        terms, clock = store.terms_of(row), store.clock_of(row)
+        return LiveGame(row.id, row.player_id, row.rival_id, terms, position, row.step, held, clock)
 
 
 def rebuilding_cost(setup: Setup, rounds: int) -> Cost:

@@ -68,6 +68,13 @@ class RoundReply(BaseModel):
     loss: int | float | None
 
 
+class DuelSeat(BaseModel):
+    code: str = Field(description="GET /duels/{code} has the players and the outcome.")
+    move_seconds: int
+    seconds_left: float | None = Field(description="On the clock of whoever is to move.")
+    quitter: Role | None = Field(description="The seat that resigned or ran out of time.")
+
+
 class GameReply(BaseModel):
     id: str
     level: str | None
@@ -86,6 +93,8 @@ class GameReply(BaseModel):
     par_kind: ParKind | None
     remaining: int | None = Field(description="The size of the version space, where it is listed.")
     x: JsonValue = Field(description="The instance that awaits the Learner's prediction.")
+    prediction: JsonValue = Field(description="In a duel: the prediction that awaits its label.")
+    duel: DuelSeat | None
     state: dict[str, JsonValue] | None = Field(description="The built-in learner's public state.")
     target: JsonValue = Field(description="Once finished: a hypothesis that explains every label.")
 
@@ -112,7 +121,7 @@ def round_json(seen: View, played: Round) -> dict[str, Any]:
 
 
 def game_json(game: LiveGame, seat: Role) -> dict[str, Any]:
-    seen = view(game.position, seat)
+    seen, clock = view(game.position, seat), game.clock
     return {
         "id": game.id,
         "level": game.terms.level_id,
@@ -120,7 +129,7 @@ def game_json(game: LiveGame, seat: Role) -> dict[str, Any]:
         "class": seen.hypotheses.spec(),
         "opponent": seen.opponent,
         "status": "finished" if seen.over else "playing",
-        "turn": seen.turn,
+        "turn": None if clock and not clock.started else seen.turn,
         "t": seen.t,
         "max_rounds": seen.max_rounds,
         "mistakes": seen.score if seen.hypotheses.counts_mistakes else None,
@@ -131,6 +140,16 @@ def game_json(game: LiveGame, seat: Role) -> dict[str, Any]:
         "par_kind": game.terms.par_kind,
         "remaining": seen.space.size,
         "x": seen.x,
+        "prediction": seen.prediction,
+        "duel": clock
+        and {
+            "code": game.terms.venue.partition(":")[2],
+            "move_seconds": clock.seconds,
+            "seconds_left": round(clock.seconds_left, 3)
+            if clock.started and not seen.over
+            else None,
+            "quitter": clock.quitter,
+        },
         "state": seen.learner.state() if seen.learner else None,
         "target": seen.target,
     }

@@ -29,16 +29,21 @@ class Played(NamedTuple):
     before: Position | None  # None if the move had been played already
 
 
-def _seat(game: LiveGame, player_id: int) -> Role:
+def seat_in(game: LiveGame, player_id: int) -> Role:
     seat = game.seat_of(player_id)
     if seat is None:
         raise NotFound(NO_SUCH_GAME)
     return seat
 
 
+def payer(game: LiveGame, player_id: int) -> int | None:
+    """Whose budget a game's heavy work draws on. A level's is the site's own choice, so free."""
+    return None if game.terms.level_id or game.terms.venue.startswith("room:") else player_id
+
+
 async def own_game(site: Site, player_id: int, game_id: str) -> Seated:
     game = await site.part(LiveGames).get(game_id)
-    return Seated(game, _seat(game, player_id))
+    return Seated(game, seat_in(game, player_id))
 
 
 async def play(
@@ -49,13 +54,17 @@ async def play(
     async with games.lock(game_id):
         while True:
             game = await games.get_locked(game_id)
-            seat, before = _seat(game, player_id), game.position
+            seat, before = seat_in(game, player_id), game.position
+            if game.clock:
+                raise Invalid(f"In a duel, send half-moves: .../rounds/{t}/x, /prediction and /y.")
             move = whole_move(seat, move_for(game, seat))
             if t <= before.t:
-                return Played(game, seat, await _repeated(site, game, t, move), None)
+                return Played(game, seat, await repeated(site, game, t, move), None)
             if t > before.t + 1:
                 raise RoundConflict(f"Round {t} is not open: {before.t} rounds have been played.")
-            position, played = await site.compute.run(before.setup.cost, referee.play, before, move)
+            position, played = await site.compute.run(
+                before.setup.cost, referee.play, before, move, payer=payer(game, player_id)
+            )
             assert played is not None
             try:
                 return Played(await games.save(game, position, played), seat, played, before)
@@ -70,7 +79,7 @@ def whole_move(seat: Role, move: Move) -> Move:
     return move
 
 
-async def _repeated(site: Site, game: LiveGame, t: int, move: Move) -> Round:
+async def repeated(site: Site, game: LiveGame, t: int, move: Move) -> Round:
     setup = game.position.setup
     [played] = await rounds(site, game, t - 1, t)
     same = referee.repeats(setup, played, move, None)
@@ -87,10 +96,12 @@ async def finish(site: Site, player_id: int, game_id: str) -> Seated:
     async with games.lock(game_id):
         while True:
             game = await games.get_locked(game_id)
-            seat, before = _seat(game, player_id), game.position
+            seat, before = seat_in(game, player_id), game.position
             if before.over:
                 return Seated(game, seat)
             position = await site.compute.run(before.setup.cost, referee.finish, before)
+            if game.clock:
+                game = game._replace(clock=game.clock._replace(quitter=seat))
             try:
                 return Seated(await games.save(game, position, None), seat)
             except store.Overtaken:
@@ -103,7 +114,12 @@ async def preview(site: Site, seated: Seated, x: Any, explained: bool = False) -
         raise Forbidden("Only Nature can preview an instance.")
     if position.over:
         raise Finished("This game is over. Start a new one to play on.")
-    return await site.compute.run(position.setup.cost, view.preview, position, x, explained)
+    game = seated.game
+    nature_id = game.player_id if position.setup.role == "nature" else game.rival_id
+    paying = payer(game, nature_id or game.player_id)
+    return await site.compute.run(
+        position.setup.cost, view.preview, position, x, explained, payer=paying
+    )
 
 
 async def rounds(site: Site, game: LiveGame, after: int, through: int) -> list[Round]:
@@ -123,4 +139,6 @@ async def position_after(site: Site, game: LiveGame, t: int) -> Position:
 
     setup, log = game.position.setup, await site.db.read(needed)
     cost = rebuilding_cost(setup, len(log))
-    return await site.compute.run(cost, referee.replay, setup, game.position.seed, log)
+    return await site.compute.run(
+        cost, referee.replay, setup, game.position.seed, log, payer=payer(game, game.player_id)
+    )

@@ -1,6 +1,6 @@
 """Games in the database. The round is the busy path, so its statements are built once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from app.db.columns import now
 from app.engine import snapshot
 from app.engine.position import Round
+from app.play.clock import Clock
 from app.play.game import LiveGame, Terms, tidy
 from app.play.models import GAME, ROUND
 
@@ -29,11 +30,14 @@ class Change(NamedTuple):
 
 def _progress(game: LiveGame) -> dict[str, Any]:
     position = game.position
+    saved = snapshot.take(position)
+    if game.clock:
+        saved["clock"] = tuple(game.clock)
     values = {
         "step": game.step,
         "t": position.t,
         "score": position.score,
-        "snapshot": snapshot.take(position),
+        "snapshot": saved,
     }
     if position.over:
         values.update(finished_at=now(), result=game.result, par=game.par)
@@ -54,6 +58,13 @@ def apply(connection: sa.Connection, changes: list[Change]) -> None:
             raise Overtaken
     if rounds := [each.round for each in changes if each.round]:
         connection.execute(_ADD_ROUND, rounds)
+
+
+def apply_with(
+    step: Change, also: Callable[[sa.Connection], None], connection: sa.Connection
+) -> None:
+    apply(connection, [step])
+    also(connection)
 
 
 def add_game(
@@ -87,6 +98,10 @@ def read_game(connection: sa.Connection, game_id: str) -> tuple[sa.Row[Any], lis
 def terms_of(row: sa.Row[Any]) -> Terms:
     terms = Terms(*(getattr(row, name) for name in Terms._fields))
     return terms if terms.par is None else terms._replace(par=tidy(terms.par))
+
+
+def clock_of(row: sa.Row[Any]) -> Clock | None:
+    return Clock(*row.snapshot["clock"]) if "clock" in row.snapshot else None
 
 
 def read_rounds(

@@ -23,6 +23,7 @@ STATUSES = {
     "round_conflict": 409,
     "out_of_turn": 409,
     "finished": 409,
+    "taken": 409,
     "too_large": 413,
     "invalid": 422,
     "unrealizable": 422,

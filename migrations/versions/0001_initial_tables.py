@@ -139,6 +139,17 @@ def upgrade() -> None:
         sa.UniqueConstraint("username", name=op.f("uq_login_username")),
     )
     op.create_table(
+        "presence",
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("roles", sa.Text(), nullable=False),
+        sa.Column("kinds", sa.Text(), nullable=False),
+        sa.Column("until", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["player.id"], name=op.f("fk_presence_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("player_id", name=op.f("pk_presence")),
+    )
+    op.create_table(
         "spoiler",
         sa.Column("player_id", sa.Integer(), nullable=False),
         sa.Column("level_id", sa.String(), nullable=False),
@@ -189,6 +200,47 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("game_id", "t", name=op.f("pk_costlymove")),
     )
+    op.create_table(
+        "duel",
+        sa.Column("code", sa.String(), nullable=False),
+        sa.Column("challenger_id", sa.Integer(), nullable=False),
+        sa.Column("rival_id", sa.Integer(), nullable=True),
+        sa.Column("accepted", sa.Boolean(), nullable=False),
+        sa.Column("is_match", sa.Boolean(), nullable=False),
+        sa.Column("listing", sa.String(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("first_id", sa.String(), nullable=False),
+        sa.Column("second_id", sa.String(), nullable=True),
+        sa.Column("rematch_code", sa.String(), nullable=True),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("challenger_forced", sa.Float(), nullable=True),
+        sa.Column("rival_forced", sa.Float(), nullable=True),
+        sa.Column("winner", sa.String(), nullable=True),
+        sa.Column("forfeited", sa.Boolean(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["challenger_id"], ["player.id"], name=op.f("fk_duel_challenger_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["first_id"], ["game.id"], name=op.f("fk_duel_first_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["rival_id"], ["player.id"], name=op.f("fk_duel_rival_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["second_id"], ["game.id"], name=op.f("fk_duel_second_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("code", name=op.f("pk_duel")),
+    )
+    with op.batch_alter_table("duel", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_duel_challenger_id"), ["challenger_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_duel_finished_at"), ["finished_at"], unique=False)
+        batch_op.create_index(batch_op.f("ix_duel_first_id"), ["first_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_duel_listing"), ["listing"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_duel_rival_id_finished_at"), ["rival_id", "finished_at"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_duel_second_id"), ["second_id"], unique=False)
+
     op.create_table(
         "enrolment",
         sa.Column("player_id", sa.Integer(), nullable=False),
