@@ -37,15 +37,16 @@ class RateLimit:
 
 class Account(NamedTuple):
     author_id: int  # a person stands for all their bots
-    known: bool  # in a course, or an instructor. Anyone can make as many others as they like.
+    # Anyone can make new players, so those whom no instructor has vouched for queue as a crowd.
+    crowd: str | None = "strangers"
 
 
 async def _stranger(player_id: int) -> Account:
-    return Account(player_id, known=False)
+    return Account(player_id)
 
 
 class Budget:
-    """Heavy jobs take turns. A known author holds one place in line, and all strangers share one.
+    """Heavy jobs take turns. An author holds one place in line, and so does a whole crowd.
 
     Each author also has only so many seconds of work, which refill as time passes.
     """
@@ -63,10 +64,10 @@ class Budget:
 
     @asynccontextmanager
     async def turn(self, pool: Hashable, player_id: int) -> AsyncIterator[None]:
-        author, known = await self.account_of(player_id)
+        author, crowd = await self.account_of(player_id)
         lines = [self._line((pool, author), 1), self._line(pool, self._workers)]
-        if not known:
-            lines.insert(1, self._line((pool, "strangers"), 1))
+        if crowd:
+            lines.insert(1, self._line((pool, crowd), 1))
         async with AsyncExitStack() as places:
             try:
                 async with asyncio.timeout(MOST_QUEUED_SECONDS):

@@ -15,7 +15,7 @@ from app.engine.protocols import Cost, Instance
 from app.engine.setup import Setup
 from app.errors import NotFound
 from app.play import store
-from app.play.game import LiveGame, tidy
+from app.play.game import LiveGame, Terms, tidy
 from app.site import Site
 
 GAME_BYTES = 4000
@@ -97,7 +97,7 @@ class LiveGames:
         if found is None:
             raise NotFound(NO_SUCH_GAME)
         row, telling = found
-        setup = Setup.from_json(row.setup)
+        setup, terms, clock = Setup.from_json(row.setup), store.terms_of(row), store.clock_of(row)
         position = await self._site.compute.run(
             rebuilding_cost(setup, len(telling)),
             snapshot.restore,
@@ -107,10 +107,15 @@ class LiveGames:
             tidy(row.score),
             row.snapshot,
             telling,
+            payer=payer(terms, row.player_id),
         )
         held = sum(_cut_bytes(cut.x) for cut in position.cuts)
-        terms, clock = store.terms_of(row), store.clock_of(row)
         return LiveGame(row.id, row.player_id, row.rival_id, terms, position, row.step, held, clock)
+
+
+def payer(terms: Terms, player_id: int) -> int | None:
+    """Whose budget a game's heavy work draws on. Players do not size levels and rooms."""
+    return None if terms.level_id or terms.venue.startswith("room") else player_id
 
 
 def rebuilding_cost(setup: Setup, rounds: int) -> Cost:

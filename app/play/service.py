@@ -11,7 +11,7 @@ from app.engine.setup import Role
 from app.errors import Forbidden, NotFound, RoundConflict
 from app.play import store
 from app.play.game import LiveGame
-from app.play.live import NO_SUCH_GAME, LiveGames, rebuilding_cost
+from app.play.live import NO_SUCH_GAME, LiveGames, payer, rebuilding_cost
 from app.site import Site
 
 MOVE_FIELDS = {"nature": {"x", "y"}, "learner": {"prediction"}}
@@ -36,11 +36,6 @@ def seat_in(game: LiveGame, player_id: int) -> Role:
     return seat
 
 
-def payer(game: LiveGame, player_id: int) -> int | None:
-    """Whose budget a game's heavy work draws on. A level's is the site's own choice, so free."""
-    return None if game.terms.level_id or game.terms.venue.startswith("room:") else player_id
-
-
 async def own_game(site: Site, player_id: int, game_id: str) -> Seated:
     game = await site.part(LiveGames).get(game_id)
     return Seated(game, seat_in(game, player_id))
@@ -63,7 +58,7 @@ async def play(
             if t > before.t + 1:
                 raise RoundConflict(f"Round {t} is not open: {before.t} rounds have been played.")
             position, played = await site.compute.run(
-                before.setup.cost, referee.play, before, move, payer=payer(game, player_id)
+                before.setup.cost, referee.play, before, move, payer=payer(game.terms, player_id)
             )
             assert played is not None
             try:
@@ -116,7 +111,7 @@ async def preview(site: Site, seated: Seated, x: Any, explained: bool = False) -
         raise Finished("This game is over. Start a new one to play on.")
     game = seated.game
     nature_id = game.player_id if position.setup.role == "nature" else game.rival_id
-    paying = payer(game, nature_id or game.player_id)
+    paying = payer(game.terms, nature_id or game.player_id)
     return await site.compute.run(
         position.setup.cost, view.preview, position, x, explained, payer=paying
     )
@@ -140,5 +135,10 @@ async def position_after(site: Site, game: LiveGame, t: int) -> Position:
     setup, log = game.position.setup, await site.db.read(needed)
     cost = rebuilding_cost(setup, len(log))
     return await site.compute.run(
-        cost, referee.replay, setup, game.position.seed, log, payer=payer(game, game.player_id)
+        cost,
+        referee.replay,
+        setup,
+        game.position.seed,
+        log,
+        payer=payer(game.terms, game.player_id),
     )

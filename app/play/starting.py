@@ -16,7 +16,7 @@ from app.engine.solver.par import Par, par_of, par_without_search
 from app.levels.catalog import Level
 from app.play import service, store
 from app.play.game import LiveGame, Terms
-from app.play.live import LiveGames, rebuilding_cost
+from app.play.live import LiveGames, payer, rebuilding_cost
 from app.review import spoilers
 from app.site import Site
 
@@ -40,7 +40,9 @@ async def deal(
 ) -> LiveGame:
     """A new game, not yet stored: `store.add_game` does that, in a transaction of the caller's."""
     cost = rebuilding_cost(setup, len(opening))
-    position = await site.compute.run(cost, referee.resume, setup, seed or new_seed(), opening)
+    position = await site.compute.run(
+        cost, referee.resume, setup, seed or new_seed(), opening, payer=payer(terms, player_id)
+    )
     terms = terms._replace(given=len(opening))
     return LiveGame(secrets.token_hex(8), player_id, None, terms, position)
 
@@ -95,16 +97,16 @@ def _known_pars(site: Site) -> LRUCache[Setup, Par]:
     return LRUCache(1000)
 
 
-async def solve_par(site: Site, setup: Setup) -> Par:
+async def solve_par(site: Site, setup: Setup, payer_id: int | None = None) -> Par:
     known = site.part(_known_pars)
     par = known.get(setup) or par_without_search(setup)
     if par is None:
-        par = known[setup] = await site.compute.run(Cost.SEARCH, par_of, setup)
+        par = known[setup] = await site.compute.run(Cost.SEARCH, par_of, setup, payer=payer_id)
     return par
 
 
 async def start_sandbox(
     site: Site, player_id: int, setup: Setup, key: str | None = None
 ) -> Started:
-    par = await solve_par(site, setup)
+    par = await solve_par(site, setup, player_id)
     return await start(site, player_id, setup, Terms(par=par.value, par_kind=par.kind), key=key)

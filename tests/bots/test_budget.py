@@ -14,7 +14,7 @@ def budget_of(workers):
 
     async def account_of(player_id):
         author = player_id % 1000
-        return Account(author, known=author < 100)
+        return Account(author, crowd=None if author < 100 else "strangers")
 
     budget = Budget(workers)
     budget.account_of = account_of
