@@ -70,9 +70,7 @@ class Chapter(NamedTuple):
 
 
 def _read_level(path: Path) -> Level:
-    _, front, lesson = path.read_text(encoding="utf-8").split("+++\n", 2)
-    level_id = path.stem.partition("-")[2]  # the number before it only sets the order
-    return Level.model_validate(tomllib.loads(front) | {"id": level_id, "lesson": lesson})
+    return Level.model_validate(prose.read_file(path, "lesson"))
 
 
 @cache

@@ -13,6 +13,8 @@ from app.figures.boards import board_for
 from app.figures.curves import Curve
 from app.levels.catalog import Level
 from app.play.game import LiveGame, shortfall, stars
+from app.review import hints
+from app.theory.catalog import Page, page_of
 
 ROUNDS_SHOWN = 60
 
@@ -59,6 +61,14 @@ class Screen(NamedTuple):
     @property
     def opponent(self) -> str:
         return self.built_in.title if self.built_in else "your opponent"
+
+    @property
+    def hints(self) -> bool:
+        return hints.offered(self.game)
+
+    @property
+    def theory(self) -> Page | None:
+        return page_of(self.level.id) if self.level else None
 
     @property
     def curves(self) -> list[Curve]:

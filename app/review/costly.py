@@ -6,18 +6,17 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from app.engine.position import Position, Round
+from app.engine.position import Round
 from app.engine.protocols import Cost
 from app.engine.review.game import MOST_ROUNDS, judge
 from app.engine.review.report import Advice, Flaw
 from app.engine.setup import Setup
 from app.engine.snapshot import freeze
-from app.play import service as play
 from app.play import store
-from app.play.game import LiveGame
 from app.play.live import LiveGames
 from app.play.models import GAME
 from app.review.models import COSTLY_MOVE, REVIEWED_GAME
+from app.review.moments import Moment, moment_at
 from app.site import Site
 
 BATCH = 10  # games in one search, which players' own searches may have to wait for
@@ -28,10 +27,8 @@ class Common(NamedTuple):
     """Moves that are alike, with one of them to draw."""
 
     players: int
-    game: LiveGame
-    before: Position
-    played: Round
-    flaw: Flaw
+    game_id: str
+    moment: Moment
 
 
 class Found(NamedTuple):
@@ -94,11 +91,10 @@ def _tally(connection: sa.Connection, venue: str, limit: int) -> tuple[list[Any]
 
 async def _common(site: Site, players: int, row: Any) -> Common:
     game, t, better = await site.part(LiveGames).get(row["game_id"]), row["t"], row["better"]
-    [played] = await play.rounds(site, game, t - 1, t)
     move = {name: freeze(value) for name, value in better["move"].items()}
     advice = Advice(move, better["why"], better["exact"])
     flaw = Flaw(t, game.position.setup.role, row["cost"], advice)
-    return Common(players, game, await play.position_after(site, game, t - 1), played, flaw)
+    return Common(players, game.id, await moment_at(site, game, t, [flaw]))
 
 
 async def _review_all(site: Site, venue: str) -> None:

@@ -91,7 +91,7 @@ def guess(position: Position, x: Instance, budget: Budget) -> Advice:
         why = f"Either guess is sound: each label lets Nature force {_mistakes(after[y])}."
     else:
         why = (
-            f"Guess {signed(y)}, the label that leaves more to learn: after it Nature can still "
+            "That is the label which leaves more to learn: after it Nature can still "
             f"force {_mistakes(after[y])}, and after {signed(-y)} only {after[-y]}."
         )
     return Advice({"prediction": y}, why, True)

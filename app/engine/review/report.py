@@ -37,8 +37,12 @@ class Rival:
 
     name: str
     title: str
-    score: float
     predictions: tuple[Prediction, ...]
+    losses: tuple[float, ...]
+
+    @property
+    def score(self) -> float:
+        return sum(self.losses)
 
 
 @dataclass(frozen=True)

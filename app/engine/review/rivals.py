@@ -37,16 +37,16 @@ def _rival(
     # A pacer draws from the same stream, so a randomized learner scores here what it did there.
     learner = kind.start(hypotheses, Random(f"{seed}:pacer"))
     space, predictions = hypotheses.space(kind.counts_votes), []
-    score: float = 0
+    losses: list[float] = []
     try:
         for played in rounds:
-            if score == kind.most_mistakes:
+            if kind.most_mistakes and sum(losses) >= kind.most_mistakes:
                 return None
             predictions.append(learner.predict(played.x, space))
-            score += hypotheses.loss(predictions[-1], played.y)
+            losses.append(hypotheses.loss(predictions[-1], played.y))
             learner = learner.update(played.x, played.y, predictions[-1])
             if kind.counts_votes:
                 space = space.recall(played.x, played.y)
     except Unverified:
         return None
-    return Rival(kind.name, kind.title, score, tuple(predictions))
+    return Rival(kind.name, kind.title, tuple(predictions), tuple(losses))

@@ -1,0 +1,27 @@
+"""Positions that are played for a picture, outside any player's game."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from app.engine import referee
+from app.engine.position import Round
+from app.engine.referee import Move
+from app.engine.setup import Setup
+from app.engine.view import view
+from app.figures.board import Scene
+from app.figures.boards import board_for
+
+
+def staged(setup: Setup, moves: Iterable[Move], x: Any = None) -> tuple[Scene, list[Round]]:
+    """The scene after these moves, with x as the next question, and the rounds to mark on it."""
+    position = before = referee.start(setup, "")
+    rounds = []
+    for move in moves:
+        after, played = referee.play(position, move)
+        if played:
+            before = position if played.loss else before  # a ghost shows the last mistake
+            rounds.append(played)
+        position = after
+    asked = position.x if x is None else setup.hypotheses.read_instance(x)
+    now, earlier = view(position, setup.role), view(before, setup.role)
+    return Scene(board_for(setup.hypotheses), now, asked, earlier), rounds

@@ -1,0 +1,34 @@
+"""One round of a reviewed game, ready to draw beside the move that would have been better."""
+
+from typing import NamedTuple
+
+from app.engine.position import Round
+from app.engine.protocols import Instance
+from app.engine.review.report import Flaw
+from app.engine.view import view
+from app.figures.board import Scene
+from app.figures.boards import board_for
+from app.play import service as play
+from app.play.game import LiveGame
+from app.play.screen import ROUNDS_SHOWN
+from app.site import Site
+
+
+class Moment(NamedTuple):
+    t: int
+    before: Scene  # with nothing asked
+    earlier: list[Round]
+    played: Round | None  # None where Nature stopped instead
+    flaws: list[Flaw]
+
+    def asking(self, x: Instance | None) -> Scene:
+        return self.before._replace(x=x)
+
+
+async def moment_at(site: Site, game: LiveGame, t: int, flaws: list[Flaw]) -> Moment:
+    """Round t of a finished game, in which nothing is secret any more."""
+    position = await play.position_after(site, game, t - 1)
+    rounds = await play.rounds(site, game, max(0, t - 1 - ROUNDS_SHOWN), t)
+    played = rounds.pop() if t <= game.position.t else None
+    scene = Scene(board_for(position.setup.hypotheses), view(position, position.setup.role))
+    return Moment(t, scene, rounds, played, flaws)

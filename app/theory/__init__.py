@@ -1,0 +1,1 @@
+"""The theory pages: Markdown files whose figures are played by the engine."""

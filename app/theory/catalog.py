@@ -1,0 +1,55 @@
+"""Reads the theory pages. A file is TOML between two +++ lines, then Markdown.
+
+A line that says only `::name` places the figure of that name.
+"""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from markupsafe import Markup
+from pydantic import BaseModel, ConfigDict
+
+from app.errors import NotFound
+from app.levels import prose
+from app.theory.figures import Figure
+
+FIGURE_LINE = re.compile(r"^::([\w-]+)$", re.MULTILINE)
+
+
+class Page(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: str
+    title: str
+    summary: str  # the theorem in a sentence
+    levels: list[str]  # where to feel it. Their lessons link back to the first page that lists them
+    lecture: int = 1
+    figures: dict[str, Figure] = {}
+    text: str
+
+    @property
+    def sections(self) -> list[Markup | Figure]:
+        pieces = FIGURE_LINE.split(self.text)
+        return [
+            self.figures[piece] if index % 2 else prose.blocks(piece)
+            for index, piece in enumerate(pieces)
+        ]
+
+
+@cache
+def pages() -> dict[str, Page]:
+    """Every page by its id, in reading order."""
+    paths = sorted((Path(__file__).parent / "texts").glob("*.md"))
+    read = (Page.model_validate(prose.read_file(path, "text")) for path in paths)
+    return {page.id: page for page in read}
+
+
+def find_page(page_id: str) -> Page:
+    if page_id not in pages():
+        raise NotFound(f"There is no theory page called {page_id[:40]!r}.")
+    return pages()[page_id]
+
+
+def page_of(level_id: str) -> Page | None:
+    return next((page for page in pages().values() if level_id in page.levels), None)

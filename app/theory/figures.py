@@ -1,0 +1,42 @@
+"""A figure is a few moves, which the referee plays and the game's own board draws."""
+
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.engine.classes import read_class
+from app.engine.position import Round
+from app.engine.setup import Role, Setup
+from app.figures.board import Scene
+from app.figures.staged import staged
+
+
+class Panel(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    title: str = ""
+    after: int | None = None  # how many of the moves to play; all unless given
+    x: Any = None  # an instance to show as the next question
+    part: Literal["instances", "mind"] = "instances"
+
+
+class Figure(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    hypotheses: dict[str, Any] = Field(alias="class")
+    role: Role = "nature"
+    opponent: str
+    moves: list[dict[str, Any]] = []  # as the API takes them; Nature's y is "opposite" unless given
+    panels: list[Panel] = [Panel()]
+    caption: str
+
+    @cached_property
+    def setup(self) -> Setup:
+        return Setup.checked(read_class(self.hypotheses), self.role, self.opponent)
+
+    @cached_property
+    def drawn(self) -> list[tuple[Panel, Scene, list[Round]]]:
+        default = {"y": "opposite"} if self.role == "nature" else {}
+        moves = [default | move for move in self.moves]
+        return [(each, *staged(self.setup, moves[: each.after], each.x)) for each in self.panels]

@@ -1,0 +1,64 @@
+"""The mistake-tree explorer: a shattered tree laid out for SVG, and the board along one path."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from app.engine.classes import read_class
+from app.engine.position import Round
+from app.engine.referee import Move
+from app.engine.review.mistake_tree import DEEPEST, Branch, mistake_tree
+from app.engine.setup import Setup
+from app.engine.spaces.listed import Listed
+from app.errors import NotFound
+from app.figures.board import Scene, cell_centre
+from app.figures.staged import staged
+
+EXAMPLES = {
+    "lines": {"kind": "halfspaces", "d": 2, "r": 3},
+    "thresholds": {"kind": "thresholds", "r": 11},
+    "spam": {"kind": "any_of", "n": 6, "k": 4},
+}
+LABELS = {"p": 1, "m": -1}  # a path is the labels from the root, one letter each
+
+
+class Place(NamedTuple):
+    path: str
+    branch: Branch
+    left: str
+    top: str
+
+
+class Explored(NamedTuple):
+    places: dict[str, Place]
+    here: Place
+    scene: Scene
+    rounds: list[Round]
+
+
+@cache
+def _tree(name: str) -> tuple[Setup, dict[str, Place]]:
+    setup = Setup.checked(read_class(EXAMPLES[name]), "nature", None)
+    space = setup.space()
+    assert isinstance(space, Listed)
+    root = mistake_tree(space, DEEPEST)
+
+    def laid_out(branch: Branch, path: str, column: int) -> Iterator[Place]:
+        depth = len(path)
+        yield Place(path, branch, cell_centre(column, 2**depth), cell_centre(depth, root.ldim + 1))
+        if branch.plus and branch.minus:
+            yield from laid_out(branch.plus, path + "p", 2 * column)
+            yield from laid_out(branch.minus, path + "m", 2 * column + 1)
+
+    return setup, {place.path: place for place in laid_out(root, "", 0)}
+
+
+def explore(name: str, path: str) -> Explored:
+    if name not in EXAMPLES or path not in _tree(name)[1]:
+        raise NotFound("The mistake tree has no such place.")
+    setup, places = _tree(name)
+    moves: list[Move] = []
+    for depth, letter in enumerate(path):
+        y = LABELS[letter]
+        moves += [{"x": places[path[:depth]].branch.x}, {"prediction": -y}, {"y": y}]
+    return Explored(places, places[path], *staged(setup, moves, places[path].branch.x))
