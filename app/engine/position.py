@@ -20,9 +20,9 @@ class Round(NamedTuple):
     t: int
     x: Instance
     prediction: Prediction
-    y: Label
+    y: Label  # None, with a loss of 0, if it is sealed: `Position.disclose` fills both in
     loss: float
-    score: float  # the total so far
+    score: float  # the total so far, less the best hypothesis's where the score is regret
     remaining: int | None  # the size of the version space afterwards
     telling: bool  # whether it changed the version space or a learner: a rebuild needs only these
 
@@ -48,6 +48,9 @@ class Position(NamedTuple):
     score: float = 0
     pacer_score: float = 0
     cuts: tuple[Cut, ...] = ()
+    past: tuple[Round, ...] = ()  # kept only if the setup `remembers`
+    sealed: tuple[tuple[int, Label, float], ...] = ()  # t, y and loss, where the log has none
+    paces: tuple[tuple[float, ...], ...] = ()  # each contender's score after 0, 1, 2… rounds
     x: Instance | None = None  # posed, and not yet labelled
     prediction: Prediction | None = None
     over: bool = False
@@ -59,3 +62,18 @@ class Position(NamedTuple):
         if self.over:
             return None
         return "x" if self.x is None else "prediction" if self.prediction is None else "y"
+
+    @property
+    def told(self) -> int:
+        """The last round whose truth is out."""
+        t = self.t
+        while t and not self.over and self.setup.hypotheses.seals(t):
+            t -= 1
+        return t
+
+    def disclose(self, played: Round) -> Round:
+        """A round of the log, with its truth if its board has ended."""
+        if played.y is not None or played.t > self.told:
+            return played
+        y, loss = next((y, loss) for t, y, loss in self.sealed if t == played.t)
+        return played._replace(y=y, loss=loss)

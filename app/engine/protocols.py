@@ -32,6 +32,7 @@ class Space(ABC):
     cost: Cost = Cost.LIGHT
     size: int | None = None  # None where the hypotheses cannot be counted
     nbytes: int = 0  # memory held, for the budget of a cache
+    best: float = 0  # where the score is regret: the loss of the best hypothesis so far
     referees: ClassVar[bool] = True  # False where only a declared target can vouch for labels
 
     @abstractmethod
@@ -67,6 +68,21 @@ class Space(ABC):
         """Some of the hypotheses that are left, to show to a player."""
         yield self.witness()
 
+    def unchecked(self) -> "Space":
+        """The space for a game whose labels come from a fixed target."""
+        return self
+
+    def snapshot(self) -> Snapshot:
+        """What the rounds alone would not give back, as small JSON."""
+        return {}
+
+    def restored(self, saved: Snapshot) -> "Space":
+        return self
+
+    def shown(self) -> "Space":
+        """The space as a view holds it."""
+        return self
+
 
 @dataclass(frozen=True)
 class BuiltIn(ABC):
@@ -76,6 +92,7 @@ class BuiltIn(ABC):
     title: ClassVar[str]
     summary: ClassVar[str]
     counts_votes: ClassVar[bool] = False  # whether it needs the version space listed
+    bears_lies: ClassVar[bool] = False  # whether it can play where Nature may lie
 
     hypotheses: "HypothesisClass"
 
@@ -113,8 +130,8 @@ class Learner(BuiltIn):
         return self
 
     @abstractmethod
-    def bound(self) -> int | None:
-        """The proved limit on its mistakes, rounded down."""
+    def bound(self) -> float | None:
+        """The proved limit on its mistakes, rounded down, or on its regret."""
 
     @abstractmethod
     def can_err(self, space: Space) -> bool:
@@ -135,6 +152,10 @@ class Adversary(BuiltIn):
 
     @abstractmethod
     def reveal(self, x: Instance, prediction: Prediction, space: Space, rng: Random) -> Label: ...
+
+    def update(self, x: Instance, y: Label, prediction: Prediction) -> Self:
+        """The adversary after a round. Return `self` if nothing changed."""
+        return self
 
     def secret(self) -> Hypothesis | None:
         """The target that it fixed in advance, if any."""

@@ -33,6 +33,19 @@ def wholes(raw: Any, name: str, low: int, high: int, length: int | None = None) 
     return tuple([whole(value, entry, low, high) for value in raw])
 
 
+def real(raw: Any, name: str, low: float, high: float) -> float:
+    if type(raw) not in (int, float) or not low <= raw <= high:
+        raise Invalid(f"{name} must be a number from {low} to {high}, not {quote(raw)}.")
+    return float(raw)
+
+
+def freeze(value: Any) -> Any:
+    """A JSON value with tuples for lists, as the engine holds it."""
+    if isinstance(value, list):
+        return tuple(map(freeze, value))
+    return {key: freeze(value[key]) for key in value} if isinstance(value, dict) else value
+
+
 def sign(raw: Any, name: str) -> int:
     if type(raw) is not int or raw not in (1, -1):
         raise Invalid(f"{name} must be 1 or -1, not {quote(raw)}.")

@@ -5,13 +5,14 @@ passes to a built-in, it moves at once, so against one a player's move completes
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from random import Random
 from typing import Any
 
 from app.engine.errors import Finished, Invalid, OutOfTurn, Unrealizable
 from app.engine.explain import why_impossible
 from app.engine.position import Cut, Position, Round, Turn
-from app.engine.protocols import Instance, Label, Prediction, Space
+from app.engine.protocols import Adversary, BuiltIn, Instance, Label, Learner, Prediction, Space
 from app.engine.setup import Setup
 
 OPPOSITE = "opposite"
@@ -34,7 +35,7 @@ def play(position: Position, move: Move) -> Step:
     hypotheses = position.setup.hypotheses
     x, prediction = position.x, position.prediction
     if first == "x":
-        x = hypotheses.read_instance(move["x"])
+        x = read_instance(position, move["x"])
         if position.learner:
             prediction = position.learner.predict(x, position.space)
     elif first == "prediction":
@@ -55,6 +56,14 @@ def finish(position: Position) -> Position:
     return position if position.over else _end(position)._replace(stopped=True)
 
 
+def read_instance(position: Position, raw: Any) -> Instance:
+    setup = position.setup
+    x = setup.hypotheses.read_instance(raw)
+    if setup.target is not None and (pool := setup.hypotheses.pool(setup.target)) and x not in pool:
+        raise Invalid("x must be one of the instances that this game has dealt: see `declared`.")
+    return x
+
+
 def allowed(position: Position, x: Instance) -> list[Label]:
     """The labels of x that keep the game realizable."""
     setup = position.setup
@@ -68,6 +77,9 @@ def objection(position: Position, x: Instance, y: Label) -> Unrealizable:
     setup = position.setup
     if setup.target is not None:
         detail = f"Your declared target labels this x with {-y:+d}."
+        return Unrealizable(detail, allowed=[-y], rounds=[])
+    if lies := setup.hypotheses.most_lies:
+        detail = f"Nature's lies are used up: every hypothesis would have more errors than {lies}."
         return Unrealizable(detail, allowed=[-y], rounds=[])
     rounds, detail = why_impossible(setup.space(), position.cuts, x, y)
     return Unrealizable(detail, allowed=[-y], rounds=rounds)
@@ -93,9 +105,12 @@ def replay(setup: Setup, seed: str, rounds: Iterable[Round]) -> Position:
     """The position just after these rounds, with nothing posed. Only telling ones are needed."""
     position = _blank(setup, seed)
     for played in rounds:
-        space = position.space.recall(played.x, played.y)
-        position = position._replace(t=played.t - 1, score=played.score - played.loss)
-        position, _ = _record(position, played.x, played.prediction, played.y, space)
+        x, prediction, y = played.x, played.prediction, played.y
+        position = position._replace(t=played.t - 1)
+        if y is None and position.adversary:
+            y = position.adversary.reveal(x, prediction, position.space, _draws(position, "reveal"))
+        position, _ = _record(position, x, prediction, y, position.space.recall(x, y))
+        position = position._replace(score=played.score)
     return position
 
 
@@ -104,12 +119,36 @@ def resume(setup: Setup, seed: str, rounds: Iterable[Round]) -> Position:
     return _next_round(replay(setup, seed, rounds))
 
 
+@lru_cache(maxsize=128)
+def rehearse(setup: Setup, seed: str, contender: type[BuiltIn]) -> Position:
+    """The finished game of a built-in in the player's seat, against the same draws."""
+    stand_in = contender.start(setup.hypotheses, Random(f"{seed}:adversary"))
+    position = _seated(setup, seed)
+    if isinstance(stand_in, Learner):
+        position = position._replace(learner=stand_in)
+    elif isinstance(stand_in, Adversary):
+        position = position._replace(adversary=stand_in)
+    position = _next_round(position)
+    while not position.over:
+        assert position.learner is not None
+        prediction = position.learner.predict(position.x, position.space)
+        position, _ = play(position, {"prediction": prediction})
+    return position
+
+
 def _draws(position: Position, purpose: str) -> Random:
     """Each round draws from its own stream, so a reloaded game goes on identically."""
     return Random(f"{position.seed}:{position.t}:{purpose}")
 
 
 def _blank(setup: Setup, seed: str) -> Position:
+    setup = setup.dealt(seed)
+    games = [rehearse(setup, seed, contender) for contender in setup.contenders]
+    paces = tuple((0, *(played.score for played in game.past)) for game in games)
+    return _seated(setup, seed)._replace(paces=paces)
+
+
+def _seated(setup: Setup, seed: str) -> Position:
     hypotheses = setup.hypotheses
     learner, adversary, pacer = setup.learner, setup.adversary, setup.pacemaker
     return Position(
@@ -159,6 +198,7 @@ def _record(
     if pacer:
         guess = pacer.predict(x, position.space)
         pacer, pacer_loss = pacer.update(x, y, guess), hypotheses.loss(guess, y)
+    adversary = position.adversary and position.adversary.update(x, y, prediction)
     shrank = space is not position.space
     telling = shrank or learner is not position.learner or pacer is not position.pacer
     after = position._replace(
@@ -167,12 +207,36 @@ def _record(
         space=space,
         cuts=(*position.cuts, Cut(t, x, y)) if shrank else position.cuts,
         learner=learner,
+        adversary=adversary,
         pacer=pacer,
         pacer_score=position.pacer_score + pacer_loss if pacer_loss else position.pacer_score,
         x=None,
         prediction=None,
     )
-    return after, Round(t, x, prediction, y, loss, after.score, space.size, telling)
+    played = Round(t, x, prediction, y, loss, after.score, space.size, telling)
+    if position.setup.remembers:
+        return _account(position, after, played)
+    return after, played
+
+
+def _account(before: Position, after: Position, played: Round) -> tuple[Position, Round]:
+    """The books of a short game that keeps its rounds: regret, sealed truths and par."""
+    t, sealed, score = played.t, before.sealed, before.score
+    if before.setup.hypotheses.seals(t):
+        # Neither the log nor the score holds a sealed truth, so no reader of them can leak it.
+        sealed = (*sealed, (t, played.y, played.loss))
+        played = played._replace(y=None, loss=0)
+    else:
+        score += played.loss + _owed(before) - (after.space.best - before.space.best)
+    played = played._replace(score=round(score, 9), telling=True)
+    par = before.paces[0][: t + 1][-1] if before.paces else after.pacer_score
+    past = (*before.past, played)
+    return after._replace(score=played.score, past=past, sealed=sealed, pacer_score=par), played
+
+
+def _owed(position: Position) -> float:
+    """The losses that are still sealed."""
+    return sum(loss for t, _, loss in position.sealed if t > position.told)
 
 
 def _next_round(position: Position) -> Position:
@@ -181,17 +245,30 @@ def _next_round(position: Position) -> Position:
         return _end(position)
     if learner and learner.most_mistakes is not None and position.score >= learner.most_mistakes:
         return _end(position)
-    if setup.stop_when_won:
-        won = not learner.can_err(position.space) if learner else position.space.settled()
-        if won:
-            return _end(position)
+    if setup.stop_when_won and _won(position):
+        return _end(position)
     if position.adversary:
         x = position.adversary.pose(position.space, position.t + 1, _draws(position, "pose"))
         return _end(position) if x is None else position._replace(x=x)
     return position
 
 
+def _won(position: Position) -> bool:
+    """Whether it is certain that no further mistake can be forced."""
+    learner, space, target = position.learner, position.space, position.setup.target
+    if learner is None:
+        return space.settled()
+    hypotheses = position.setup.hypotheses
+    if target is not None and (pool := hypotheses.pool(target)):
+        return all(learner.predict(x, space) == hypotheses.label(target, x) for x in pool)
+    return not learner.can_err(space)
+
+
 def _end(position: Position) -> Position:
+    position = position._replace(
+        score=round(position.score + _owed(position), 9),
+        pacer_score=position.paces[0][-1] if position.paces else position.pacer_score,
+    )
     target = position.adversary.secret() if position.adversary else position.setup.target
     if target is None:
         target = position.space.witness()

@@ -2,18 +2,23 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from random import Random
 from typing import Any, Literal, Self
 
 from app.engine.adversaries import ADVERSARIES
 from app.engine.classes import examples_of, read_class
 from app.engine.classes.base import HypothesisClass
+from app.engine.contenders import contenders
 from app.engine.errors import Invalid
 from app.engine.learners import LEARNERS
+from app.engine.learners.trusting import TRUSTING
 from app.engine.protocols import Adversary, BuiltIn, Cost, Hypothesis, Learner, Space
 from app.engine.reading import quote, whole
+from app.engine.spaces.ledger import Ledger
 
 Role = Literal["nature", "learner"]
 DEFAULT_ROUNDS = 200
+MOST_ROUNDS_RACED_INLINE = 30
 
 
 def opponents(role: Role) -> dict[str, type[Learner]] | dict[str, type[Adversary]]:
@@ -21,12 +26,19 @@ def opponents(role: Role) -> dict[str, type[Learner]] | dict[str, type[Adversary
     return LEARNERS if role == "nature" else ADVERSARIES
 
 
+def misfit(hypotheses: HypothesisClass, opponent: type[BuiltIn]) -> str | None:
+    """Why a built-in cannot play this class, with its lies, or None if it can."""
+    if hypotheses.most_lies and not (opponent.bears_lies or opponent.name in TRUSTING):
+        return "It plays only where Nature never lies."
+    return opponent.misfit(hypotheses)
+
+
 def fitting_opponents(role: Role, kind: str) -> list[str]:
     """The opponents that can play some class of this kind."""
     return [
         name
         for name, opponent in opponents(role).items()
-        if any(opponent.misfit(example) is None for example in examples_of(kind))
+        if any(misfit(example, opponent) is None for example in examples_of(kind))
     ]
 
 
@@ -53,22 +65,30 @@ class Setup:
     ) -> Self:
         """A setup from a player's words, or `Invalid` with the cause."""
         known = opponents(role)
+        if (role == "nature" or opponent is None) and (reason := hypotheses.why_not_held()):
+            raise Invalid(reason)
         if opponent is not None:
             if opponent not in known:
                 raise Invalid(
                     f"As {role}, the opponent is one of {', '.join(known)}, not {quote(opponent)}."
                 )
-            if reason := known[opponent].misfit(hypotheses):
+            if reason := misfit(hypotheses, known[opponent]):
                 raise Invalid(f"{opponent} cannot play {hypotheses}. {reason}")
         if target is not None and role != "nature":
             raise Invalid("Only Nature may declare a target.")
-        if role == "learner" and opponent and ADVERSARIES[opponent].lucky:
+        if target is not None and (hypotheses.horizon or hypotheses.most_lies):
+            raise Invalid(f"A game of {hypotheses} takes no declared target.")
+        most = DEFAULT_ROUNDS if hypotheses.most_lies else hypotheses.most_rounds
+        rounds = min(whole(max_rounds, "max_rounds", 1, most), hypotheses.horizon or most)
+        if opponent and (racing := contenders(hypotheses, opponent)):
+            pacer = racing[0].name
+        elif role == "learner" and opponent and ADVERSARIES[opponent].lucky:
             pacer = pacer or _best_learner(hypotheses)
         setup = cls(
             hypotheses,
             role,
             opponent,
-            whole(max_rounds, "max_rounds", 1, hypotheses.most_rounds),
+            rounds,
             None if target is None else hypotheses.read_hypothesis(target),
             stop_when_won,
             pacer,
@@ -80,9 +100,17 @@ class Setup:
             )
         return setup
 
+    def dealt(self, seed: str) -> Self:
+        """With the target that a built-in Nature would draw, where the class gives a player one."""
+        if not self.hypotheses.deals_target or self.adversary or self.target is not None:
+            return self
+        return replace(self, target=self.hypotheses.random_hypothesis(Random(f"{seed}:adversary")))
+
     @property
     def learner(self) -> type[Learner] | None:
-        return LEARNERS[self.opponent] if self.opponent and self.role == "nature" else None
+        if not (self.opponent and self.role == "nature"):
+            return None
+        return (LEARNERS | TRUSTING if self.hypotheses.most_lies else LEARNERS)[self.opponent]
 
     @property
     def adversary(self) -> type[Adversary] | None:
@@ -90,18 +118,35 @@ class Setup:
 
     @property
     def pacemaker(self) -> type[Learner] | None:
-        return LEARNERS[self.pacer] if self.pacer else None
+        return LEARNERS[self.pacer] if self.pacer and not self.contenders else None
+
+    @cached_property
+    def contenders(self) -> tuple[type[BuiltIn], ...]:
+        """Built-ins that play the player's seat in games of their own, with the same draws."""
+        return contenders(self.hypotheses, self.opponent) if self.opponent else ()
+
+    @cached_property
+    def remembers(self) -> bool:
+        """Whether the game is short, and its position keeps every round."""
+        return bool(self.hypotheses.horizon or self.contenders)
 
     def _built_ins(self) -> list[type[BuiltIn]]:
         return [each for each in (self.learner, self.adversary, self.pacemaker) if each]
 
     def space(self) -> Space:
-        return self.hypotheses.space(any(each.counts_votes for each in self._built_ins()))
+        if lies := self.hypotheses.most_lies:
+            return Ledger.blank(self.hypotheses, lies)
+        space = self.hypotheses.space(any(each.counts_votes for each in self._built_ins()))
+        vouched = self.target is not None or (self.adversary and self.adversary.lucky)
+        return space.unchecked() if vouched else space
 
     @cached_property
     def cost(self) -> Cost:
         """The most that one round can cost."""
-        return max([self.space().cost, *(each.cost(self.hypotheses) for each in self._built_ins())])
+        costs = [each.cost(self.hypotheses) for each in self._built_ins()]
+        if self.contenders and self.max_rounds > MOST_ROUNDS_RACED_INLINE:
+            costs.append(Cost.ARRAYS)  # they play their whole games when this one starts
+        return max([self.space().cost, *costs])
 
     def to_json(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -116,4 +161,4 @@ class Setup:
 
 def _best_learner(hypotheses: HypothesisClass) -> str | None:
     """Where luck decides a score, par is the score of the first learner that fits."""
-    return next((name for name, each in LEARNERS.items() if not each.misfit(hypotheses)), None)
+    return next((name for name, each in LEARNERS.items() if not misfit(hypotheses, each)), None)

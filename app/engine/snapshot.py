@@ -1,23 +1,19 @@
 """A position as small JSON. With the telling rounds of the log, it gives the position back."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from app.engine.position import Cut, Position, Round
 from app.engine.protocols import Snapshot
+from app.engine.reading import freeze
 from app.engine.setup import Setup
-
-
-def freeze(value: Any) -> Any:
-    """A stored JSON value with tuples for lists, as the engine holds it."""
-    return tuple(map(freeze, value)) if isinstance(value, list) else value
 
 
 def take(position: Position) -> Snapshot:
     built_in = position.learner or position.adversary
-    return {
+    saved = {
         "opponent": built_in.snapshot() if built_in else {},
         "pacer": position.pacer.snapshot() if position.pacer else {},
+        "space": position.space.snapshot(),
         "pacer_score": position.pacer_score,
         "x": position.x,
         "prediction": position.prediction,
@@ -25,12 +21,15 @@ def take(position: Position) -> Snapshot:
         "stopped": position.stopped,
         "target": position.target,
     }
+    if position.paces or position.sealed:
+        saved.update(paces=position.paces, sealed=position.sealed)
+    return saved
 
 
 def restore(
     setup: Setup, seed: str, t: int, score: float, saved: Snapshot, telling: Iterable[Round]
 ) -> Position:
-    space, cuts = setup.space(), []
+    space, cuts, telling = setup.space(), [], tuple(telling)
     for played in telling:
         rest = space.recall(played.x, played.y)
         if rest is not space:
@@ -41,7 +40,7 @@ def restore(
     return Position(
         setup=setup,
         seed=seed,
-        space=space,
+        space=space.restored(saved["space"]),
         learner=learner.restore(hypotheses, saved["opponent"]) if learner else None,
         adversary=adversary.restore(hypotheses, saved["opponent"]) if adversary else None,
         pacer=pacer.restore(hypotheses, saved["pacer"]) if pacer else None,
@@ -49,6 +48,9 @@ def restore(
         score=score,
         pacer_score=saved["pacer_score"],
         cuts=tuple(cuts),
+        past=telling if setup.remembers else (),
+        sealed=freeze(saved.get("sealed", [])),
+        paces=freeze(saved.get("paces", [])),
         x=freeze(saved["x"]),
         prediction=saved["prediction"],
         over=saved["over"],

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from app.engine import referee
 from app.engine.classes.base import HypothesisClass
-from app.engine.position import Position, Turn
+from app.engine.position import Position, Round, Turn
 from app.engine.protocols import Hypothesis, Instance, Label, Learner, Prediction, Space
 from app.engine.setup import Role
 from app.engine.spaces.listed import Listed
@@ -28,6 +28,9 @@ class View(NamedTuple):
     prediction: Prediction | None
     declared: Hypothesis | None  # Nature's own declared target
     target: Hypothesis | None
+    past: tuple[Round, ...] = ()  # every round of a short game: see `Setup.remembers`
+    # The running score of each built-in that plays this board from the same seat. The first is par.
+    paces: tuple[tuple[str, tuple[float, ...]], ...] = ()
 
 
 class Preview(NamedTuple):
@@ -52,7 +55,7 @@ def view(position: Position, seat: Role | None) -> View:
         position.turn,
         position.over,
         position.stopped,
-        position.space,
+        position.space.shown(),
         position.learner,
         position.pacer,
         position.pacer_score,
@@ -60,12 +63,20 @@ def view(position: Position, seat: Role | None) -> View:
         position.prediction,
         setup.target if seat == "nature" else None,
         position.target,
+        tuple(map(position.disclose, position.past)) if position.sealed else position.past,
+        _paces(position) if position.paces else (),
     )
+
+
+def _paces(position: Position) -> tuple[tuple[str, tuple[float, ...]], ...]:
+    through = None if position.over else position.t + 1
+    paired = zip(position.setup.contenders, position.paces, strict=False)
+    return tuple((contender.title, scores[:through]) for contender, scores in paired)
 
 
 def preview(position: Position, raw: object, explained: bool = False) -> Preview:
     """For Nature's eyes only."""
-    x = position.setup.hypotheses.read_instance(raw)
+    x = referee.read_instance(position, raw)
     space, labels = position.space, referee.allowed(position, x)
     forced = explained and len(labels) == 1
     return Preview(

@@ -46,7 +46,8 @@ def _unstarted(level_id: str) -> Screen:
         setup.learner.start(setup.hypotheses, Random(seed)).snapshot() if setup.learner else seed
         for seed in (1, 2)
     ]
-    return Screen.of(game, level.role)._replace(playable=openings[0] == openings[1])
+    fixed = openings[0] == openings[1] and not setup.hypotheses.deals_target
+    return Screen.of(game, level.role)._replace(playable=fixed)
 
 
 def _playable(level_id: str) -> LiveGame:

@@ -19,6 +19,7 @@ from app.play.game import LiveGame, Terms, tidy
 from app.site import Site
 
 GAME_BYTES = 4000
+PAST_ROUND_BYTES = 4000
 MOST_ROUNDS_REBUILT_INLINE = 100
 NO_SUCH_GAME = "There is no such game, or it is not yours."
 
@@ -129,4 +130,5 @@ def _cut_bytes(x: Instance) -> int:
 def _bytes_held(game: LiveGame) -> int:
     position = game.position
     matrices = 64 * getattr(position.setup.hypotheses, "d", 0) ** 2
-    return GAME_BYTES + matrices + position.space.nbytes + game.cut_bytes
+    past = PAST_ROUND_BYTES * len(position.past)
+    return GAME_BYTES + matrices + position.space.nbytes + game.cut_bytes + past

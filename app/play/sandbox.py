@@ -72,7 +72,7 @@ def _text(value: Any) -> str:
 
 def query_of(setup: Setup) -> str:
     params = setup.hypotheses.spec()
-    target = "" if setup.target is None else _text(setup.target)
+    target = "" if setup.target is None or setup.hypotheses.deals_target else _text(setup.target)
     return Choices(
         params.pop("kind"), params, setup.role, setup.opponent or "", setup.max_rounds, target
     ).query()

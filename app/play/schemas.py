@@ -63,7 +63,7 @@ class RoundReply(BaseModel):
     t: int
     x: JsonValue
     prediction: JsonValue
-    y: JsonValue
+    y: JsonValue = Field(description="Null, like `loss`, until a withholding board ends.")
     mistake: bool | None
     loss: int | float | None
 
@@ -91,11 +91,13 @@ class GameReply(BaseModel):
     bound: int | float | None = Field(description="The opponent learner's proved bound.")
     par: int | float | None
     par_kind: ParKind | None
+    baseline: int | float | None = Field(description="The naive rule's score on the same board.")
     remaining: int | None = Field(description="The size of the version space, where it is listed.")
     x: JsonValue = Field(description="The instance that awaits the Learner's prediction.")
     prediction: JsonValue = Field(description="In a duel: the prediction that awaits its label.")
     duel: DuelSeat | None
     state: dict[str, JsonValue] | None = Field(description="The built-in learner's public state.")
+    declared: JsonValue = Field(description="For Nature: the target that it declared or was dealt.")
     target: JsonValue = Field(description="Once finished: a hypothesis that explains every label.")
 
 
@@ -116,7 +118,7 @@ def round_json(seen: View, played: Round) -> dict[str, Any]:
         "prediction": played.prediction,
         "y": played.y,
         "mistake": bool(played.loss) if seen.hypotheses.counts_mistakes else None,
-        "loss": played.loss,
+        "loss": None if played.y is None else played.loss,
     }
 
 
@@ -138,6 +140,7 @@ def game_json(game: LiveGame, seat: Role) -> dict[str, Any]:
         "bound": seen.learner.bound() if seen.learner else None,
         "par": game.par,
         "par_kind": game.terms.par_kind,
+        "baseline": seen.paces[1][1][-1] if seen.paces else None,
         "remaining": seen.space.size,
         "x": seen.x,
         "prediction": seen.prediction,
@@ -151,5 +154,6 @@ def game_json(game: LiveGame, seat: Role) -> dict[str, Any]:
             "quitter": clock.quitter,
         },
         "state": seen.learner.state() if seen.learner else None,
+        "declared": seen.declared,
         "target": seen.target,
     }

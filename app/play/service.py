@@ -122,7 +122,8 @@ async def rounds(site: Site, game: LiveGame, after: int, through: int) -> list[R
     through = min(through, game.position.t)
     if after >= through:
         return []
-    return await site.db.read(lambda db: store.read_rounds(db, game.id, after, through))
+    log = await site.db.read(lambda db: store.read_rounds(db, game.id, after, through))
+    return list(map(game.position.disclose, log))
 
 
 async def position_after(site: Site, game: LiveGame, t: int) -> Position:

@@ -72,7 +72,8 @@ async def start(
     if game_id == game.id:
         return Started(games.keep(game), created)
     found = await games.get(game_id)
-    if created and (found.terms.venue, found.position.setup) != (terms.venue, setup):
+    asked_for = terms.venue, setup.dealt(found.position.seed)
+    if created and (found.terms.venue, found.position.setup) != asked_for:
         raise Invalid("This Idempotency-Key made a different game. Use a new key for a new game.")
     return Started(found, created)
 
@@ -98,6 +99,8 @@ def _known_pars(site: Site) -> LRUCache[Setup, Par]:
 
 
 async def solve_par(site: Site, setup: Setup, payer_id: int | None = None) -> Par:
+    if setup.contenders:
+        return Par(None, "algorithm")
     known = site.part(_known_pars)
     par = known.get(setup) or par_without_search(setup)
     if par is None:

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from app.db.columns import now
 from app.engine import snapshot
 from app.engine.position import Round
+from app.engine.reading import freeze
 from app.play.clock import Clock
 from app.play.game import LiveGame, Terms, tidy
 from app.play.models import GAME, ROUND
@@ -116,7 +117,6 @@ def read_rounds(
         query = query.where(ROUND.c.t <= through)
     if telling:
         query = query.where(ROUND.c.telling)
-    freeze = snapshot.freeze
     return [
         Round(t, freeze(x), freeze(prediction), freeze(y), tidy(loss), tidy(score), *rest)
         for t, x, prediction, y, loss, score, *rest in connection.execute(query)

@@ -8,10 +8,10 @@ import sqlalchemy as sa
 
 from app.engine.position import Round
 from app.engine.protocols import Cost
+from app.engine.reading import freeze
 from app.engine.review.game import MOST_ROUNDS, judge
 from app.engine.review.report import Advice, Flaw
 from app.engine.setup import Setup
-from app.engine.snapshot import freeze
 from app.play import store
 from app.play.live import LiveGames
 from app.play.models import GAME

@@ -12,16 +12,20 @@ from app.engine.classes import CLASSES, examples_of, read_class
 from app.engine.classes.base import FiniteClass
 from app.engine.errors import Unrealizable
 from app.engine.learners import LEARNERS
-from app.engine.setup import Setup, opponents
+from app.engine.position import Round
+from app.engine.reading import freeze
+from app.engine.setup import Setup, misfit, opponents
 from app.engine.view import view
+from tests.moves import random_move
 
 EXAMPLES = [example for kind in CLASSES for example in examples_of(kind)]
+LIED_TO = [read_class({"kind": "thresholds", "r": 15, "lies": 2})]
 SETUPS = [
     Setup.checked(hypotheses, role, name, 40)
-    for hypotheses in EXAMPLES
+    for hypotheses in EXAMPLES + LIED_TO
     for role in ("nature", "learner")
     for name, opponent in opponents(role).items()
-    if opponent.misfit(hypotheses) is None
+    if misfit(hypotheses, opponent) is None
 ]
 SEEDS = ["a", "b", "c"]
 
@@ -30,18 +34,12 @@ def each(setups):
     return pytest.mark.parametrize("setup", setups, ids=lambda s: f"{s.hypotheses}-{s.opponent}")
 
 
-def random_move(setup, rng):
-    if setup.role == "learner":
-        return {"prediction": rng.choice([1, -1])}
-    return {"x": setup.hypotheses.random_instance(rng), "y": "opposite"}
-
-
 def playthrough(setup, seed):
     """Every position of a random game, with its moves and rounds."""
     rng = Random(seed)
     positions, moves, rounds = [referee.start(setup, seed)], [], []
     while not positions[-1].over:
-        moves.append(random_move(setup, rng))
+        moves.append(random_move(positions[-1], rng))
         position, played = referee.play(positions[-1], moves[-1])
         positions.append(position)
         rounds.append(played)
@@ -64,13 +62,13 @@ def test_no_learner_passes_its_bound(setup):
         assert positions[-1].score <= positions[0].learner.bound()
 
 
-@each(SETUPS)
-def test_the_target_fits_every_label(setup):
+@each([setup for setup in SETUPS if setup.hypotheses.counts_mistakes])
+def test_the_target_fits_every_label_but_the_lies(setup):
     hypotheses = setup.hypotheses
     for seed in SEEDS:
         positions, _, rounds = playthrough(setup, seed)
         target = hypotheses.read_hypothesis(through_json(positions[-1].target))
-        assert [hypotheses.label(target, r.x) for r in rounds] == [r.y for r in rounds]
+        assert sum(hypotheses.label(target, r.x) != r.y for r in rounds) <= hypotheses.most_lies
         assert all(hypotheses.read_instance(through_json(r.x)) == r.x for r in rounds)
 
 
@@ -78,9 +76,11 @@ def test_the_target_fits_every_label(setup):
 def test_a_game_reloaded_midway_goes_on_identically(setup):
     positions, moves, rounds = playthrough(setup, "a")
     for t in {0, min(2, len(rounds)), len(rounds) // 2}:
-        telling = [played for played in rounds[:t] if played.telling]
+        telling = [
+            Round(*freeze(through_json(list(played)))) for played in rounds[:t] if played.telling
+        ]
         saved = through_json(snapshot.take(positions[t]))
-        stored_setup = Setup.from_json(through_json(setup.to_json()))
+        stored_setup = Setup.from_json(through_json(positions[t].setup.to_json()))
         restored = snapshot.restore(stored_setup, "a", t, positions[t].score, saved, telling)
         replayed = referee.resume(setup, "a", rounds[:t])
         sent_to_a_worker = pickle.loads(pickle.dumps(positions[t]))
@@ -90,6 +90,7 @@ def test_a_game_reloaded_midway_goes_on_identically(setup):
                 assert played == expected
             assert position.over
             assert position.pacer_score == positions[-1].pacer_score
+            assert view(position, None).past == view(positions[-1], None).past
 
 
 @each([setup for setup in SETUPS if setup.adversary])
@@ -97,16 +98,20 @@ def test_a_learners_view_holds_only_what_the_past_implies(setup):
     """Two games with other secrets but the same past must look the same."""
     positions, _, rounds = playthrough(setup, "secret seed")
     for t, position in enumerate(positions[:-1]):
-        twin = referee.replay(setup, "other seed", rounds[:t])._replace(x=position.x)
+        known = map(position.disclose, rounds[:t])
+        twin = referee.replay(setup, "other seed", known)._replace(x=position.x)
         seen, expected = view(position, "learner"), view(twin, "learner")
         assert seen.target is None
         assert seen.space.witness() == expected.space.witness()
         blind = {"space": None, "pacer": None}
+        if setup.contenders:  # they play games of their own, on this game's draws
+            blind |= {"paces": None, "pacer_score": None}
+            assert all(len(scores) <= t + 1 for _, scores in seen.paces)
         assert seen._replace(**blind) == expected._replace(**blind)
         assert b"secret seed" not in pickle.dumps(seen)
 
 
-@each([setup for setup in SETUPS if setup.opponent == "halving"])
+@each([setup for setup in SETUPS if setup.opponent == "halving" and not setup.hypotheses.lies])
 def test_a_refused_label_names_rounds_that_rule_it_out(setup):
     rng = Random(0)
     positions, _, rounds = playthrough(setup, "a")

@@ -36,6 +36,7 @@ EVERY_PAIRING = [
     for role in ("nature", "learner")
     for name, opponent in opponents(role).items()
     if opponent.misfit(hypotheses) is None and hypotheses.counts_mistakes
+    if not hypotheses.deals_target
 ]
 
 

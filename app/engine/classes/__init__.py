@@ -9,10 +9,14 @@ from app.engine.classes.all_functions import AllFunctions
 from app.engine.classes.any_of import AnyOf
 from app.engine.classes.base import HypothesisClass
 from app.engine.classes.dnf import Dnf
+from app.engine.classes.dots import Dots
+from app.engine.classes.experts import Chances, Experts
 from app.engine.classes.halfspaces import Halfspaces
+from app.engine.classes.lamps import Lamps
 from app.engine.classes.programs import Programs
 from app.engine.classes.real_thresholds import RealThresholds
 from app.engine.classes.thresholds import Thresholds
+from app.engine.classes.tiller import Tiller
 from app.engine.classes.trees import Trees
 from app.engine.classes.words import Words
 from app.engine.errors import Invalid
@@ -28,6 +32,11 @@ _ALL: list[type[HypothesisClass]] = [
     AllFunctions,
     RealThresholds,
     Halfspaces,
+    Dots,
+    Lamps,
+    Experts,
+    Chances,
+    Tiller,
 ]
 CLASSES: dict[str, type[HypothesisClass]] = {cls.model_fields["kind"].default: cls for cls in _ALL}
 

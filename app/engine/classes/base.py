@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from app.engine.protocols import Hypothesis, Instance, Label, Prediction, Space
 from app.engine.reading import sign
@@ -16,6 +16,7 @@ from app.engine.spaces.table import MOST_CELLS, MOST_INSTANCES
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.intp]
 SIGN_SCHEMA = {"type": "integer", "enum": [1, -1]}
+MOST_LIED_TO = 100_000  # hypotheses, each with a count of its errors
 
 
 class HypothesisClass(BaseModel, ABC):
@@ -32,6 +33,8 @@ class HypothesisClass(BaseModel, ABC):
     y_schema: ClassVar[dict[str, Any]] = SIGN_SCHEMA
     counts_mistakes: ClassVar[bool] = True
     most_rounds: ClassVar[int] = 100_000
+    unit: ClassVar[str] = "mistakes"  # what a score counts
+    deals_target: ClassVar[bool] = False  # whether a player as Nature is given a target
 
     kind: str
 
@@ -40,8 +43,33 @@ class HypothesisClass(BaseModel, ABC):
         return {"kind": self.kind, **self.model_dump(exclude_defaults=True)}
 
     def __str__(self) -> str:
-        params = [name if value is True else str(value) for name, value in self.spec().items()]
-        return f"{self.kind}({', '.join(params[1:])})" if params[1:] else self.kind
+        given = {name: value for name, value in self.spec().items() if name not in ("kind", "lies")}
+        params = [name if value is True else str(value) for name, value in given.items()]
+        if "lies" in self.spec():
+            params.append(f"lies={self.most_lies}")
+        return f"{self.kind}({', '.join(params)})" if params else self.kind
+
+    @property
+    def most_lies(self) -> int:
+        """How many labels may contradict Nature's target."""
+        return 0
+
+    @property
+    def horizon(self) -> int | None:
+        """The rounds of a game, where the class sets them."""
+        return None
+
+    def seals(self, t: int) -> bool:
+        """Whether the truth of round t is withheld until a later round ends its board."""
+        return False
+
+    def pool(self, target: Hypothesis) -> tuple[Instance, ...] | None:
+        """The only instances that Nature may pose under a dealt target."""
+        return None
+
+    def why_not_held(self) -> str | None:
+        """Why a player cannot sit as Nature, if none can."""
+        return None
 
     @abstractmethod
     def read_instance(self, raw: Any) -> Instance:
@@ -83,6 +111,22 @@ class FiniteClass(HypothesisClass):
     # Whether `divider` can split every version space in any proportion. Only the number of
     # survivors then matters, and the solver needs no table of instances.
     divisible: ClassVar[bool] = False
+
+    lies: int = Field(default=0, ge=0, le=50, description="Times that Nature may lie")
+
+    @model_validator(mode="after")
+    def _few_enough_to_lie_to(self) -> Self:
+        if self.lies and self.size > MOST_LIED_TO:
+            raise ValueError(f"Nature can lie only in classes of up to {MOST_LIED_TO:,} hypotheses")
+        return self
+
+    @property
+    def most_lies(self) -> int:
+        return self.lies
+
+    def losses(self, x: Instance, y: Label) -> Mask:
+        """For each hypothesis in order, whether it errs."""
+        return ~self.positives(x) if y == 1 else self.positives(x)
 
     @property
     @abstractmethod

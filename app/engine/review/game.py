@@ -36,6 +36,8 @@ def judge(setup: Setup, seed: str, rounds: Sequence[Round], given: int = 0) -> R
     """Judge every round of a game but the first `given`, which the player did not choose."""
     if not setup.hypotheses.counts_mistakes:
         return Review("unknown", NO_LABELS)
+    if setup.hypotheses.deals_target:
+        return Review("unknown", UNSOLVED)
     if len(rounds) > MOST_ROUNDS:
         return Review("unknown", TOO_LONG)
     try:
@@ -50,7 +52,8 @@ def hint(position: Position) -> Advice | None:
 
     The Learner's hint follows from the labels so far, never from a secret.
     """
-    if position.over or not position.setup.hypotheses.counts_mistakes:
+    hypotheses = position.setup.hypotheses
+    if position.over or not hypotheses.counts_mistakes or hypotheses.deals_target:
         return None
     with suppress(Unverified):
         if position.turn == "prediction":

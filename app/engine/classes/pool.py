@@ -1,0 +1,104 @@
+"""Active learning: buy a few labels from a pool, so that the line fitted to them errs least."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from app.engine.classes.generated import (
+    Generated,
+    Question,
+    Rng,
+    described,
+    others,
+    picks,
+    plain,
+    questions,
+    strategy,
+)
+
+DOTS, BUDGET = 150, 10
+Points = tuple[tuple[float, float], ...]
+
+
+class Cloud(NamedTuple):
+    dots: Points
+    labels: tuple[int, ...]
+    free: tuple[int, ...]  # one dot of each class
+
+
+@lru_cache(maxsize=1024)
+def widest_line(dots: Points, labels: tuple[int, ...]) -> tuple[float, ...]:
+    """(a, b, c) of the maximum-margin line, with a² + b² = 1. It says +1 if ax + by + c > 0."""
+    from sklearn.svm import SVC
+
+    fitted = SVC(kernel="linear", C=1e4).fit(np.array(dots), np.array(labels))
+    [normal] = fitted.coef_
+    return tuple(plain(np.append(normal, fitted.intercept_) / np.hypot(*normal), 5))
+
+
+def heights(dots: Points, line: Sequence[float]) -> Any:
+    return np.array(dots) @ line[:2] + line[2]
+
+
+@strategy("the dot nearest the line")
+def nearest_the_line(x: Question) -> int:
+    """Buys the label that the current line is least sure of."""
+    distances = np.abs(heights(x["dots"], x["line"]))
+    return int(min(x["options"], key=distances.__getitem__))
+
+
+@strategy("random labels")
+def random_labels(x: Question) -> int:
+    """Buys the dots in their order, which is random."""
+    return int(x["options"][0])
+
+
+class Pool(Generated):
+    title = "Ten questions"
+    summary = "Buy ten labels, so that the line fitted to them gets the other dots right."
+    x_schema: ClassVar = questions(
+        dots="Points in the unit disc.",
+        known="[dot, label] for each label so far.",
+        line="[a, b, c] of the line fitted to them. It says +1 if ax + by + c > 0.",
+        options="The dots that can still be bought.",
+    )
+    prediction_schema: ClassVar = picks(DOTS, "The dot whose label to buy.")
+    y_schema: ClassVar = described(
+        label="The label that was bought.",
+        labels="After the last round: every label.",
+        line="After the last round: the final line.",
+        loss="After the last round: the dots on its wrong side.",
+    )
+    unit = "dots wrong"
+    turns = (BUDGET,)
+    most_loss = DOTS
+    strategies = nearest_the_line, random_labels
+
+    kind: Literal["pool"] = "pool"
+
+    def deal(self, board: int, rng: Rng, game_rng: Rng) -> Cloud:
+        radii, angles = np.sqrt(rng.random(DOTS)), rng.uniform(0, 2 * np.pi, DOTS + 1)
+        dots = plain(radii[:, None] * np.c_[np.cos(angles[1:]), np.sin(angles[1:])])
+        line = np.cos(angles[0]), np.sin(angles[0]), rng.uniform(-0.4, 0.4)
+        labels = plain(np.where(heights(dots, line) > 0, 1, -1))
+        return Cloud(dots, labels, tuple(DOTS - 1 - labels[::-1].index(y) for y in (1, -1)))
+
+    def ask(self, secret: Cloud, answers: Sequence[int]) -> Question:
+        bought = (*secret.free, *answers)
+        labels = tuple(secret.labels[dot] for dot in bought)
+        return {
+            "dots": secret.dots,
+            "known": tuple(zip(bought, labels, strict=True)),
+            "line": widest_line(tuple(secret.dots[dot] for dot in bought), labels),
+            "options": others(DOTS, bought),
+        }
+
+    def tell(self, secret: Cloud, answers: Sequence[int]) -> dict[str, Any]:
+        told = {"label": secret.labels[answers[-1]]}
+        if len(answers) < BUDGET:
+            return told
+        line = self.ask(secret, answers)["line"]
+        wrong = np.where(heights(secret.dots, line) > 0, 1, -1) != secret.labels
+        return told | {"labels": secret.labels, "line": line, "loss": int(wrong.sum())}

@@ -1,0 +1,56 @@
+"""Weighted Majority: follow the weighted vote, +1 on a tie, and halve each wrong expert's weight.
+
+A mistake halves at least half of all weight, so 3/4 of it is left at most. An expert with m errors
+keeps 2⁻ᵐ. Hence at most (m + log₂N) / log₂(4/3) mistakes.
+"""
+
+from math import floor
+from typing import ClassVar
+
+import numpy as np
+
+from app.engine.classes.base import HypothesisClass
+from app.engine.protocols import Instance, Learner, Space
+from app.engine.rules import ExpertWeights, majority_bound
+from app.engine.spaces.ledger import Panel, ledger_of
+
+NEEDS_LIES = "It plays where Nature may lie: set lies to 1 or more."
+
+
+def share_of_plus(x: Instance, space: Space, beta: float) -> float:
+    """The part of all weight that says +1, if each error has multiplied a weight by β."""
+    ledger = ledger_of(space)
+    lit = np.flatnonzero(ledger.panel.losses(x, -1))
+    return ExpertWeights(ledger.totals, beta).share(lit)
+
+
+class WeightedMajority(Learner):
+    name = "weighted_majority"
+    title = "Weighted Majority"
+    summary = "Follows a vote in which each error halves a hypothesis's weight."
+    bears_lies = True
+    beta: ClassVar[float] = 0.5
+
+    @classmethod
+    def misfit(cls, hypotheses: HypothesisClass) -> str | None:
+        return None if hypotheses.most_lies else NEEDS_LIES
+
+    def predict(self, x: Instance, space: Space) -> int:
+        return 1 if share_of_plus(x, space, self.beta) >= 0.5 else -1
+
+    def bound(self) -> int | None:
+        assert isinstance(self.hypotheses, Panel)
+        return floor(majority_bound(self.hypotheses.size, self.hypotheses.most_lies))
+
+    def can_err(self, space: Space) -> bool:
+        return True
+
+
+class PlainMajority(WeightedMajority):
+    name = "plain_majority"
+    title = "a plain majority"
+    summary = "Counts every vote alike, whatever its record."
+    beta = 1
+
+    def bound(self) -> None:
+        return None

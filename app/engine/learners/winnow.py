@@ -1,0 +1,65 @@
+"""Winnow: start d weights at 1, and predict +1 iff the lit ones add up to d/2.
+
+After a missed +1 the lit weights double, and after a false alarm they become 0. Each of the k
+weights that matter doubles at most log₂d times. A doubling adds less than d/2 to the total, and
+a false alarm takes at least d/2 from it. Hence at most 2k·log₂d + 2 mistakes.
+"""
+
+from dataclasses import dataclass, replace
+from math import floor
+from random import Random
+from typing import Any, Self
+
+import numpy as np
+
+from app.engine.classes.any_of import AnyOf
+from app.engine.classes.base import HypothesisClass
+from app.engine.classes.emails import Email, EmailClass
+from app.engine.learners.perceptron import why_not_weighed
+from app.engine.protocols import Learner, Snapshot, Space
+from app.engine.rules import Array, WinnowRule, winnow_bound
+
+
+@dataclass(frozen=True, eq=False)
+class Winnow(Learner):
+    name = "winnow"
+    title = "Winnow"
+    summary = "Doubles the weights of the words in a missed spam, and drops those in a false alarm."
+
+    w: Array
+
+    @classmethod
+    def misfit(cls, hypotheses: HypothesisClass) -> str | None:
+        return why_not_weighed(hypotheses)
+
+    @classmethod
+    def start(cls, hypotheses: HypothesisClass, rng: Random) -> Self:
+        assert isinstance(hypotheses, EmailClass)
+        return cls(hypotheses, np.ones(hypotheses.n))
+
+    def predict(self, x: Email, space: Space) -> int:
+        return WinnowRule(self.w).predict(np.array(x, dtype=np.intp))
+
+    def update(self, x: Email, y: int, prediction: int) -> Self:
+        if prediction == y:
+            return self
+        rule = WinnowRule(self.w.copy())
+        rule.step(np.array(x, dtype=np.intp), y)
+        return replace(self, w=rule.w)
+
+    def bound(self) -> int:
+        k = self.hypotheses.k if isinstance(self.hypotheses, AnyOf) else 1
+        return floor(winnow_bound(len(self.w), k))
+
+    def can_err(self, space: Space) -> bool:
+        return True
+
+    def state(self) -> dict[str, Any]:
+        return {"w": self.w.astype(int).tolist(), "threshold": len(self.w) / 2}
+
+    def snapshot(self) -> Snapshot:
+        return {"w": self.w.astype(int).tolist()}
+
+    @classmethod
+    def restore(cls, hypotheses: HypothesisClass, snapshot: Snapshot) -> Self:
+        return cls(hypotheses, np.array(snapshot["w"], dtype=np.float64))

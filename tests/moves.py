@@ -1,0 +1,25 @@
+"""A legal move at random, for any game."""
+
+from app.engine import referee
+
+
+def random_prediction(schema, x, rng):
+    """From what the API tells a player: the catalog's schema, and x."""
+    if isinstance(x, dict) and "options" in x:
+        return rng.choice(x["options"])
+    if "enum" in schema:
+        return rng.choice(schema["enum"])
+    if schema["type"] == "integer":
+        return rng.randint(schema["minimum"], schema["maximum"])
+    return round(rng.uniform(schema["minimum"], schema["maximum"]), 2)
+
+
+def random_move(position, rng):
+    setup = position.setup
+    hypotheses = setup.hypotheses
+    if position.turn == "prediction":
+        return {"prediction": random_prediction(hypotheses.prediction_schema, position.x, rng)}
+    pool = setup.target is not None and hypotheses.pool(setup.target)
+    x = rng.choice(pool) if pool else hypotheses.random_instance(rng)
+    y = "opposite" if hypotheses.counts_mistakes else rng.choice(referee.allowed(position, x))
+    return {"x": x, "y": y}
