@@ -1,9 +1,11 @@
 """Best moves from the solver, each with its reason. All may raise `OutOfBudget`."""
 
+from random import Random
+
 from app.engine.adversaries.splitting import Splitting
 from app.engine.learners.voting import VotingLearner
 from app.engine.position import Position
-from app.engine.protocols import Instance, Label, Prediction
+from app.engine.protocols import Instance, Label, Prediction, Space
 from app.engine.review.report import Advice
 from app.engine.solver.budget import Budget, OutOfBudget
 from app.engine.solver.play import (
@@ -14,32 +16,37 @@ from app.engine.solver.play import (
     side_of,
     worst_case,
 )
+from app.engine.spaces.interval import Interval
 from app.engine.spaces.listed import Listed
 from app.engine.text import counted, signed
+
+BISECT = "The middle of what is left can take either label, and leaves room to do it again."
 
 
 def _mistakes(count: int) -> str:
     return counted(count, "mistake")
 
 
-def listed(position: Position) -> Listed:
-    if not isinstance(position.space, Listed):
+def _listed(space: Space) -> Listed:
+    if not isinstance(space, Listed):
         raise OutOfBudget
-    return position.space
+    return space
 
 
-def forcible(position: Position, space: Listed, t: int, budget: Budget) -> int:
+def forcible(position: Position, space: Space, t: int, budget: Budget) -> int:
     """The mistakes to come from a space after round t, if the Learner plays perfectly."""
+    rounds = position.setup.max_rounds - t
+    if isinstance(space, Interval):
+        return 0 if space.settled() else rounds
     measure = shortest_splitting if isinstance(position.adversary, Splitting) else ldim
-    return min(position.setup.max_rounds - t, measure(space, budget))
+    return min(rounds, measure(_listed(space), budget))
 
 
 def outcomes(position: Position, x: Instance, budget: Budget) -> dict[Label, int]:
     """For each possible label of x, the mistakes that would remain to be forced after it."""
-    space = listed(position)
+    space = position.space if isinstance(position.space, Interval) else _listed(position.space)
     return {
-        y: forcible(position, side_of(space, x, y), position.t + 1, budget)
-        for y in space.allowed(x)
+        y: forcible(position, space.recall(x, y), position.t + 1, budget) for y in space.allowed(x)
     }
 
 
@@ -49,8 +56,12 @@ def stakes(after: dict[Label, int], prediction: Prediction) -> int:
 
 
 def attack(position: Position, budget: Budget) -> Advice | None:
-    """Nature's best round against a voting learner, or None if it cannot err again."""
-    learner, space = position.learner, listed(position)
+    """Nature's best round against a solved learner, or None if it cannot err again."""
+    if position.learner and isinstance(position.space, Interval):
+        x = position.space.even_question(Random(0))
+        move = x and {"x": x, "y": -position.learner.predict(x, position.space)}
+        return Advice(move, BISECT, True) if move else None
+    learner, space = position.learner, _listed(position.space)
     assert isinstance(learner, VotingLearner)
     rounds = position.setup.max_rounds - position.t
     best = best_attack(learner, space, rounds, budget)
@@ -75,20 +86,34 @@ def forced(y: Label) -> Advice:
     return Advice({"prediction": y}, f"Every hypothesis that is left says {signed(y)}.", True)
 
 
+def _share(space: Space, x: Instance, y: Label) -> float:
+    """How much of the version space gives x the label y, by count or by length."""
+    side = space.recall(x, y)
+    if isinstance(space, Interval) and isinstance(side, Interval):
+        return float((side.high - side.low) / (space.high - space.low))
+    return _listed(side).size / _listed(space).size
+
+
 def guess(position: Position, x: Instance, budget: Budget) -> Advice:
     """The Learner's best prediction for x."""
     after = outcomes(position, x, budget)
     if len(after) == 1:
         return forced(*after)
-    y = max(after, key=after.__getitem__)
-    if isinstance(position.adversary, Splitting):
+    y = max(after, key=lambda y: (after[y], _share(position.space, x, y)))
+    contradicted = isinstance(position.adversary, Splitting)
+    if contradicted and after[y] == after[-y]:
+        why = f"You are contradicted either way, and either leaves {_mistakes(after[y])} to come."
+    elif contradicted:
         why = (
             "You are contradicted either way, so guess the side that you want to be rid of: "
             f"{signed(y)} leaves {_mistakes(after[-y])} to come, "
             f"and {signed(-y)} leaves {after[y]}."
         )
     elif after[y] == after[-y]:
-        why = f"Either guess is sound: each label lets Nature force {_mistakes(after[y])}."
+        why = (
+            f"Either guess is sound, as each label lets Nature force {_mistakes(after[y])}. "
+            f"Of the hypotheses that are left, {_share(position.space, x, y):.0%} say {signed(y)}."
+        )
     else:
         why = (
             "That is the label which leaves more to learn: after it Nature can still "
@@ -99,8 +124,11 @@ def guess(position: Position, x: Instance, budget: Budget) -> Advice:
 
 def question(position: Position, budget: Budget) -> Advice | None:
     """Nature's best x against any learner, or None if no x splits the version space."""
-    space = listed(position)
-    x = forcing_question(space, budget)
+    space = position.space
+    if isinstance(space, Interval):
+        x = space.even_question(Random(0))
+    else:
+        x = forcing_question(_listed(space), budget)
     if x is None:
         return None
     more = min(outcomes(position, x, budget).values())

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from app.engine import referee
 from app.engine.errors import Unverified
-from app.engine.learners.voting import VotingLearner
 from app.engine.position import Position, Round
 from app.engine.review import advice, searched, solved
 from app.engine.review.report import Advice, Review
@@ -95,11 +94,10 @@ def _after(position: Position, played: Round) -> Position:
 
 
 def _attack(position: Position) -> Advice | None:
-    if isinstance(position.learner, VotingLearner):
-        budget = Budget()
-        with suppress(Unverified):
-            if still_to_come(position, budget) is not None:
-                return advice.attack(position, budget)
+    budget = Budget()
+    with suppress(Unverified):
+        if still_to_come(position, budget) is not None:
+            return advice.attack(position, budget)
     return searched.attack(position)
 
 

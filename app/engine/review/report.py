@@ -8,6 +8,7 @@ from app.engine.referee import Move
 from app.engine.setup import Role
 
 Certainty = Literal["exact", "estimate", "unknown"]
+Line = tuple[tuple[Instance, Label], ...]
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Advice:
     why: str
     exact: bool
     # For Nature's estimates, the evidence: rounds that are all mistakes, this move first.
-    line: tuple[tuple[Instance, Label], ...] = ()
+    line: Line = ()
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,19 @@ that more was possible. It can miss better runs.
 """
 
 from collections.abc import Sequence
-from random import Random
 
 import numpy as np
 
 from app.engine.classes.halfspaces import Halfspaces
 from app.engine.learners.ellipsoid import Ellipsoid
 from app.engine.position import Position
-from app.engine.protocols import Cost, Hypothesis, Instance, Label, Learner, Space
-from app.engine.review.report import Advice, Flaw, Review
+from app.engine.protocols import Hypothesis
+from app.engine.review.greedy import greedy_lines, room_left
+from app.engine.review.report import Advice, Flaw, Line, Review
 from app.engine.solver.beam import candidates, longest_runs, near_boundary
 from app.engine.spaces.listed import Listed
 from app.engine.text import counted
 
-Line = tuple[tuple[Instance, Label], ...]
 NOTE = (
     "An estimate. A value is the best score that a short search found from there, so the true "
     "value may be higher, and a move that is not marked may still have cost something."
@@ -30,8 +29,6 @@ CANDIDATES = 20_000
 MOST_TARGETS = 4
 SCATTER = 2_654_435_761  # 2³² over the golden ratio: neighbours land far apart
 WIDEST = 40
-PREDICTIONS = {Cost.LIGHT: 6000, Cost.ARRAYS: 400, Cost.SEARCH: 400}
-TRIES = 12
 
 
 def of_nature(positions: Sequence[Position]) -> Review:
@@ -68,10 +65,10 @@ def _lines(positions: Sequence[Position]) -> list[Line]:
     """A run of mistakes from each position. Where work runs out, the earlier ones get none."""
     last = positions[-1]
     target = last.space.witness() if last.setup.target is None else last.setup.target
-    search = _beam_lines if isinstance(last.learner, Ellipsoid) else _greedy_lines
+    search = _beam_lines if isinstance(last.learner, Ellipsoid) else greedy_lines
     distinct = {_state(position): position for position in reversed(positions)}
     found = dict(zip(distinct, search(list(distinct.values()), target), strict=False))
-    return [found.get(_state(position), ())[: _room(position)] for position in positions]
+    return [found.get(_state(position), ())[: room_left(position)] for position in positions]
 
 
 def _state(position: Position) -> tuple[int, int]:
@@ -79,18 +76,11 @@ def _state(position: Position) -> tuple[int, int]:
     return id(position.learner), id(position.space)
 
 
-def _room(position: Position) -> int:
-    """How many more mistakes the rules of the game leave room for."""
-    assert position.learner is not None
-    rounds, most = position.setup.max_rounds - position.t, position.learner.most_mistakes
-    return rounds if most is None else min(rounds, most - int(position.score))
-
-
 def _beam_lines(positions: Sequence[Position], target: Hypothesis) -> list[Line]:
     hypotheses = positions[0].setup.hypotheses
     assert isinstance(hypotheses, Halfspaces)
     d, rng = hypotheses.weights, np.random.default_rng(0)
-    steps = min(LONGEST_LINE, _room(positions[-1]))
+    steps = min(LONGEST_LINE, room_left(positions[-1]))
     one_search = min(steps, 4 * d * d) * d * (min(POOL, hypotheses.instance_count) + 4 * d)
     affordable = max(1, BEAM_WORK // max(1, one_search))
     positions = positions[: 8 * affordable]
@@ -137,38 +127,3 @@ def _confirmed(position: Position, line: Line) -> Line:
             return line[:length]
         learner = learner.update(x, y, -y)
     return line
-
-
-def _greedy_lines(positions: Sequence[Position], target: Hypothesis) -> list[Line]:
-    """For any learner: pose whatever it gets wrong, and keep as many hypotheses as possible."""
-    setup, rng = positions[0].setup, Random(0)
-    if setup.hypotheses.why_not_posed():
-        return []
-    predictions = PREDICTIONS[setup.cost]
-    lines: list[Line] = []
-    for position in positions:
-        learner, space = position.learner, position.space
-        line: list[tuple[Instance, Label]] = []
-        assert learner is not None
-        while len(line) < _room(position) and predictions > 0:
-            predictions -= TRIES
-            asked = [
-                (x, setup.hypotheses.label(target, x)) for x in _questions(learner, space, rng)
-            ]
-            wrong = [(x, y) for x, y in asked if learner.predict(x, space) != y]
-            if not wrong:
-                break
-            x, y = wrong[0]
-            if learner.counts_votes:
-                x, y = max(wrong, key=lambda pair: space.recall(*pair).size or 0)
-                space = space.recall(x, y)
-            learner = learner.update(x, y, -y)
-            line.append((x, y))
-        lines.append(tuple(line))
-    return lines
-
-
-def _questions(learner: Learner, space: Space, rng: Random) -> list[Instance]:
-    drawn = [learner.hypotheses.random_instance(rng) for _ in range(TRIES)]
-    even = space.even_question(rng) if learner.counts_votes else None
-    return drawn if even is None else [even, *drawn]

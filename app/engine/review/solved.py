@@ -7,6 +7,7 @@ from app.engine.review import advice
 from app.engine.review.report import Flaw, Review
 from app.engine.solver.budget import Budget, OutOfBudget
 from app.engine.solver.par import still_to_come
+from app.engine.spaces.interval import Interval
 
 PERFECT = "Exact. A value is the score so far plus the mistakes of perfect play from there on."
 WORST_CASE = (
@@ -26,7 +27,7 @@ ENDLESS = "Exact. Bisection contradicts every guess for ever, so no guess is bet
 
 
 def of_nature(positions: Sequence[Position], budget: Budget) -> Review:
-    """Against a voting learner. The costs add up to the first value less the score."""
+    """Against a solved learner. The costs add up to the first value less the score."""
     values = []
     for position in positions:
         left = still_to_come(position, budget)
@@ -43,8 +44,6 @@ def of_nature(positions: Sequence[Position], budget: Budget) -> Review:
 
 def of_learner(positions: Sequence[Position], rounds: Sequence[Round], budget: Budget) -> Review:
     start = positions[0]
-    if start.setup.opponent == "bisecting":
-        return Review("exact", ENDLESS, (start.setup.max_rounds,) * len(positions))
     assert start.adversary is not None
     lucky, values, flaws = start.adversary.lucky, _values(positions, budget), []
     for position, played in zip(positions, rounds, strict=False):
@@ -62,7 +61,8 @@ def of_learner(positions: Sequence[Position], rounds: Sequence[Round], budget: B
         return Review("exact", WORST_CASE, values, tuple(flaws))
     if still_to_come(start, budget) is None:
         return Review("estimate", SHORT_GAME, values, tuple(flaws))
-    return Review("exact", PERFECT, values, tuple(flaws))
+    endless = isinstance(start.space, Interval)
+    return Review("exact", ENDLESS if endless else PERFECT, values, tuple(flaws))
 
 
 def of_duel(positions: Sequence[Position], rounds: Sequence[Round], budget: Budget) -> Review:
@@ -93,6 +93,5 @@ def of_duel(positions: Sequence[Position], rounds: Sequence[Round], budget: Budg
 
 def _values(positions: Sequence[Position], budget: Budget) -> tuple[int, ...]:
     return tuple(
-        int(each.score) + advice.forcible(each, advice.listed(each), each.t, budget)
-        for each in positions
+        int(each.score) + advice.forcible(each, each.space, each.t, budget) for each in positions
     )

@@ -13,6 +13,7 @@ from app.engine.setup import Setup
 from app.engine.solver import records
 from app.engine.solver.budget import Budget, OutOfBudget
 from app.engine.solver.play import ldim, shortest_splitting, within_reach, worst_case
+from app.engine.spaces.interval import Interval
 from app.engine.spaces.listed import Listed
 
 ParKind = Literal["optimal", "best_known", "algorithm"]
@@ -35,7 +36,11 @@ def par_without_search(setup: Setup) -> Par | None:
         return UNKNOWN
     if setup.opponent == "ellipsoid" and isinstance(hypotheses, Halfspaces):
         return UNKNOWN if hypotheses.bias else _record(hypotheses, setup.max_rounds)
-    return None if setup.opponent == "bisecting" or _within_reach(setup.space()) else UNKNOWN
+    space = setup.space()
+    if isinstance(space, Interval):
+        return Par(setup.max_rounds, "optimal")
+    solved = setup.learner is None or issubclass(setup.learner, VotingLearner)
+    return None if solved and _within_reach(space) else UNKNOWN
 
 
 def par_of(setup: Setup) -> Par:
@@ -56,9 +61,11 @@ def still_to_come(position: Position, budget: Budget | None = None) -> int | Non
     """The mistakes of perfect play against the built-in, between rounds. None if nobody knows."""
     setup, space = position.setup, position.space
     rounds = setup.max_rounds - position.t
-    if setup.opponent == "bisecting":
-        return rounds
-    if setup.target is not None or not _within_reach(space):
+    if setup.target is not None or (setup.adversary and setup.adversary.lucky):
+        return None
+    if isinstance(space, Interval):
+        return 0 if space.settled() else rounds  # by bisection, whoever the learner is
+    if not _within_reach(space):
         return None
     if isinstance(position.learner, VotingLearner):
         return worst_case(position.learner, space, rounds, budget)
