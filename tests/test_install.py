@@ -19,7 +19,7 @@ def test_a_wheel_serves_a_game_outside_the_checkout(tmp_path):
     server.folder = installed
     with server, server.guest() as guest:
         assert guest.get("/static/play.js").is_success
-        played = guest.post("/play/first-game/rounds", data={"t": 1, "x": 1, "y": -1}).text
+        played = guest.post("/play/first-game/rounds", data={"t": 1, "x": 8, "y": -1}).text
         assert "Round 2" in played
     where = [sys.executable, "-c", "from app.settings import RESOURCES; print(RESOURCES, end='')"]
     resources = subprocess.check_output(where, cwd=installed, text=True)
