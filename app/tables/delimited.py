@@ -33,6 +33,7 @@ SEPARATORS = "\t;|,"  # a tie goes to the one that is rarer inside a cell
 MAX_LINES = 2_000_000  # a spreadsheet may save all of its million empty rows
 MAX_CELL = 1_000_000
 SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)  # Excel's own first line
+CODE_FENCE = re.compile(r"```\w*\s*")  # around a table that was copied from a README
 
 
 def read_delimited(content: bytes, limits: Limits, encoding: str | None) -> Table:
@@ -80,10 +81,18 @@ def _lines(content: bytes, encoding: str) -> list[str]:
         ) from error
     if len(lines) > MAX_LINES:
         raise Invalid(f"The file has more lines than the limit of {MAX_LINES:,}.")
-    if any("\0" in line for line in lines):
-        raise Invalid("This is not a text file. Save the table as CSV UTF-8 or xlsx.")
-    # Files that were joined end to end have a byte-order mark in the middle too.
-    return [line.lstrip("\ufeff") for line in lines]
+    for at, line in enumerate(lines):
+        if "\0" in line:
+            raise Invalid(
+                f"This is not plain text: line {at + 1} holds a NUL character. "
+                "Save the table as CSV UTF-8 or xlsx."
+            )
+        if not line.isascii():
+            # Files that were joined end to end have a byte-order mark in the middle too.
+            lines[at] = line.lstrip("\ufeff").replace("\xa0", " ").replace("\u202f", " ")
+        elif line.startswith("```") and CODE_FENCE.fullmatch(line):
+            lines[at] = ""
+    return lines
 
 
 def _detect_separator(lines: list[str]) -> str:

@@ -11,12 +11,13 @@ from typing import Any
 import openpyxl
 
 from app.engine.errors import Invalid
-from app.tables.table import MB, Limits, Row, Source, Table
+from app.tables.table import MB, SAMPLE_ROWS, Limits, Row, Rows, Source, Table
 
 UNPACKED_PER_LIMIT = 8  # XML is this much wordier than CSV
 UNPACKED_PER_BYTE = 100  # real sheets pack 5 to 30 times
 EXCEL_ROWS = 1_048_576
 PADDED = re.compile(r"0{2,}")  # the number format that shows 7319 as 00007319
+FILLED = re.compile(rb"<v>[^<]|<is>")
 
 
 def read_workbook(content: bytes, limits: Limits, sheet: str | None) -> Table:
@@ -56,13 +57,23 @@ def _read_sheet(book: openpyxl.Workbook, limits: Limits, wanted: str | None) -> 
     names = tuple(sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible")
     if wanted is not None and wanted not in names:
         raise Invalid(f"The workbook has no such sheet. It has: {', '.join(names)}.", sheets=names)
-    best = Table([], Source())
+    best = Table(Rows([]), Source())
     for name in [wanted] if wanted else names:
+        _count_rows(book[name], limits)
         table = Table(limits.collect(_rows(book[name])), Source(sheet=name, sheets=names))
-        if sum(sum(map(bool, row.cells)) > 1 for row in table.rows) > 1:
+        if sum(sum(map(bool, row.cells)) > 1 for row in table.rows[:SAMPLE_ROWS]) > 1:
             return table
         best = max(best, table, key=lambda candidate: len(candidate.rows))
     return best
+
+
+def _count_rows(sheet: Any, limits: Limits) -> None:
+    """Skimming the XML refuses a long sheet a hundred times sooner than parsing it would."""
+    count = 0
+    with sheet._get_source() as xml:
+        while block := xml.read(MB):
+            count += sum(1 for row in block.split(b"</row>")[:-1] if FILLED.search(row))
+            limits.check_rows(count - SAMPLE_ROWS)
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

@@ -7,6 +7,7 @@ import pytest
 from app.engine.errors import Invalid
 from app.tables.reading import read_table
 from app.tables.table import MB, Limits
+from app.tables.writing import write_xlsx
 
 LIMITS = Limits(size=MB, rows=1_000, columns=50)
 ROWS = [["name", "score"], ["Peña, José", "8,5"], ["Brük", "7"]]
@@ -55,6 +56,28 @@ def test_numbers_may_be_aligned_with_spaces():
     assert cells("1.5   2  1\n3    -4  0\n") == [["1.5", "2", "1"], ["3", "-4", "0"]]
 
 
+def test_a_table_copied_from_a_page_loses_its_fence_and_its_hard_spaces():
+    assert cells("```csv\nname,x\nAda\xa0King,1\n```\n") == [["name", "x"], ["Ada King", "1"]]
+
+
+def test_a_long_sheet_is_refused_before_it_is_parsed():
+    book = zipfile.ZipFile(io.BytesIO(b"".join(write_xlsx(["x"], [[n] for n in range(2_000)]))))
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as spoiled:
+        for name in book.namelist():
+            spoiled.writestr(name, book.read(name).replace(b"<v>500</v>", b"<v>no number</v>"))
+    with pytest.raises(Invalid, match="limit of 1,000"):
+        cells(file.getvalue())
+
+
+def test_a_text_that_many_cells_share_counts_each_time():
+    book = openpyxl.Workbook()
+    for _ in range(100):
+        book.active.append(["word " * 5_000, 1])
+    with pytest.raises(Invalid, match="more than 2 MB"):
+        cells(saved(book))
+
+
 def test_a_stray_quote_never_swallows_rows():
     with pytest.raises(Invalid, match="Row 2 has a quote"):
         cells('a,b\n1,"x\n2,y\n3,z\n')
@@ -92,6 +115,6 @@ def test_a_workbook_reads_as_its_cells_show():
     sheet["A4"], sheet["B4"] = 7319, 2.0
     sheet["A4"].number_format = "00000000"
     table = read_table(saved(book), LIMITS)
-    assert table.rows == [(1, ["id", "x"]), (4, ["00007319", "2"])]
+    assert list(table.rows) == [(1, ["id", "x"]), (4, ["00007319", "2"])]
     assert (table.source.sheet, table.source.sheets) == ("List", ("Sheet", "List"))
     assert cells(saved(book), sheet="Sheet") == [["Only a note"]]
