@@ -1,28 +1,32 @@
-"""The chart of a review: the value of the position, and the score, round by round."""
+"""The chart of a review: the score by round, beside the value or beside built-ins' scores."""
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, floor
 from typing import NamedTuple
 
-MOST_TICKS = 5
+from app.engine.position import Round
+from app.engine.review.report import Review
+
+MOST_LEVELS = 5
 MOST_COLUMNS = 10
 
 
 class ValueChart(NamedTuple):
     """Paths are in a box of 100 by 100, and places are percentages, so text keeps its size."""
 
-    values: Sequence[float]  # one more than there are rounds
-    scores: Sequence[float]
+    scores: list[float]  # at the start, and after each round
+    rounds: int
+    levels: list[float]  # of the horizontal rules, from the lowest
 
-    @property
-    def rounds(self) -> int:
-        return max(1, len(self.values) - 1)
-
-    @property
-    def levels(self) -> range:
-        highest = max(1, ceil(max(self.values)))
-        step = _round_step(highest / MOST_TICKS)
-        return range(0, highest + step, step)
+    @classmethod
+    def of(cls, review: Review, rounds: Sequence[Round]) -> "ValueChart":
+        scores = [0, *(played.score for played in rounds)]
+        series = [scores, review.values, *(race.scores for race in review.races)]
+        points = [point for each in series for point in each]
+        low, high = min(points), max(*points, min(points) + 1)
+        step = _round_step((high - low) / MOST_LEVELS)
+        levels: list[float] = [step * k for k in range(floor(low / step), ceil(high / step) + 1)]
+        return cls(scores, max(2, *map(len, series)) - 1, levels)
 
     @property
     def columns(self) -> range:
@@ -32,12 +36,12 @@ class ValueChart(NamedTuple):
         return round(100 * t / self.rounds, 2)
 
     def top(self, value: float) -> float:
-        return round(100 - 100 * value / self.levels[-1], 2)
+        return round(100 * (self.levels[-1] - value) / (self.levels[-1] - self.levels[0]), 2)
 
     def path(self, series: Sequence[float]) -> str:
         return "M" + " ".join(f"{self.left(t):g},{self.top(y):g}" for t, y in enumerate(series))
 
 
 def _round_step(least: float) -> int:
-    steps = (lead * 10**power for power in range(9) for lead in (1, 2, 5))
+    steps = (lead * 10**power for power in range(18) for lead in (1, 2, 5))
     return int(next(step for step in steps if step >= least))

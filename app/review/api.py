@@ -3,7 +3,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field, JsonValue
 
-from app.engine.review.report import Advice, Certainty
+from app.engine.review.report import Advice, Certainty, Race
 from app.engine.setup import Role
 from app.errors import Forbidden
 from app.play.api import IdempotencyKey
@@ -49,6 +49,7 @@ class ReviewReply(BaseModel):
     )
     costly: list[CostlyMoveReply]
     learners: list[RivalReply] = Field(description="The built-ins on a Learner's own sequence.")
+    races: list[Race] = Field(description="Built-ins on the same board, in games of their own.")
     spoiler: str | None = Field(description="What it costs to see the better moves, if anything.")
 
     @classmethod
@@ -71,6 +72,7 @@ class ReviewReply(BaseModel):
                 RivalReply(name=rival.name, score=rival.score, predictions=list(rival.predictions))
                 for rival in review.rivals
             ],
+            races=list(review.races),
             spoiler=spoilers.warning(at_stake) if at_stake else None,
         )
 

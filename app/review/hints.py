@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from app.engine.errors import Finished
-from app.engine.review.game import hint
+from app.engine.review.game import has_hints, hint
 from app.engine.review.report import Advice
 from app.errors import Forbidden
 from app.play import service as play
@@ -11,7 +11,7 @@ from app.play.game import SANDBOX, LiveGame
 from app.play.live import LiveGames
 from app.play.models import GAME
 from app.review import spoilers
-from app.review.service import cost_of
+from app.review.service import search
 from app.site import Site
 
 
@@ -25,7 +25,7 @@ def offered(game: LiveGame) -> bool:
     """Only in a player's own practice: never in graded games, rooms or duels."""
     level, setup = game.level, game.position.setup
     practice = game.terms.venue in (SANDBOX, level and level.venue)
-    return practice and setup.opponent is not None and setup.hypotheses.counts_mistakes
+    return practice and setup.opponent is not None and has_hints(game.position)
 
 
 async def ask(site: Site, player_id: int, game_id: str, accept: bool) -> Hint:
@@ -36,14 +36,16 @@ async def ask(site: Site, player_id: int, game_id: str, accept: bool) -> Hint:
         game = await games.get_locked(game_id)
         position, terms = game.position, game.terms
         if not offered(game):
-            raise Forbidden("Hints are for levels and sandbox games in which mistakes count.")
+            raise Forbidden(
+                "Hints are for practice against a built-in, in games that the solver knows."
+            )
         if position.over:
             raise Finished("This game is over. Its review shows the better moves.")
         at_stake = await spoilers.unspoilt(site, player_id, position.setup)
         price = [_unranking(game)] * terms.ranked + [spoilers.warning(at_stake)] * bool(at_stake)
         if price and not accept:
             return Hint(game, price=" ".join(price))
-        advice = await site.compute.run(cost_of(position.setup), hint, position)
+        advice = await search(site, position.setup, player_id, hint, position)
         if advice:
             await spoilers.spoil(site, player_id, at_stake)
             if terms.ranked:

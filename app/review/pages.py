@@ -28,7 +28,7 @@ async def show_review(
     last = max(1, game.position.t, *(flaw.t for flaw in review.flaws))
     t = min(last, t or next((flaw.t for flaw in review.flaws), game.terms.given + 1))
     moment = await moment_at(site, game, t, [flaw for flaw in review.flaws if flaw.t == t])
-    charted = game.position.t if review.values or review.rivals else 0
+    charted = game.position.t if review.values or review.rivals or review.races else 0
     rounds = await play.rounds(site, game, 0, charted)
     seat = game.seat_of(viewer_id) if viewer_id else None
     context: dict[str, Any] = {
@@ -36,7 +36,7 @@ async def show_review(
         "seat": seat,
         "review": review,
         "rounds": rounds,
-        "chart": ValueChart(review.values, [0, *(played.score for played in rounds)]),
+        "chart": ValueChart.of(review, rounds),
         "moment": moment,
         "last": last,
         "spoiler": spoilers.warning(at_stake) if at_stake else None,

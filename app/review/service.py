@@ -1,5 +1,6 @@
 """The review of a finished game, and games that branch from one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,12 +8,13 @@ import sqlalchemy as sa
 from cachetools import LRUCache
 
 from app.accounts.service import Identity
+from app.compute import Arguments, Result
 from app.engine.errors import Invalid, OutOfTurn
 from app.engine.position import Position, Round
 from app.engine.protocols import Cost
 from app.engine.review import game as engine
 from app.engine.review.report import Review
-from app.engine.setup import Role, Setup, opponents
+from app.engine.setup import Role, Setup, misfit, opponents
 from app.engine.solver.par import Par, par_from
 from app.levels.catalog import Level
 from app.play import history, starting, store
@@ -33,17 +35,26 @@ class Opened(NamedTuple):
     at_stake: list[Level]  # while there are any, the better moves must stay hidden
 
 
-def cost_of(setup: Setup) -> Cost:
-    """A level's searches are known to be short, and starting a process would take far longer."""
-    return max(Cost.ARRAYS, setup.cost) if spoilers.levels_like(setup) else Cost.SEARCH
+async def search(
+    site: Site,
+    setup: Setup,
+    player_id: int,
+    work: Callable[[*Arguments], Result],
+    *arguments: *Arguments,
+) -> Result:
+    """A level's searches are known to be short: a process would take longer to start. Any other
+    runs in one, and draws on the player's budget.
+    """
+    if any(setup.max_rounds <= level.max_rounds for level in spoilers.levels_like(setup)):
+        return await site.compute.run(Cost.ARRAYS, work, *arguments)
+    return await site.compute.run(Cost.SEARCH, work, *arguments, payer=player_id)
 
 
 def _reviews(site: Site) -> LRUCache[str, Review]:
     return LRUCache(CACHED_ROUNDS, lambda review: 10 + len(review.values) + 5 * len(review.flaws))
 
 
-async def review_of(site: Site, game: LiveGame) -> Review:
-    """With every better move in it: `open_review` says whether a viewer may see those."""
+async def _review_of(site: Site, game: LiveGame, viewer_id: int | None) -> Review:
     position, known = game.position, site.part(_reviews)
     if not position.over:
         raise OutOfTurn("A game is reviewed once it is over. Finish it first.")
@@ -51,8 +62,15 @@ async def review_of(site: Site, game: LiveGame) -> Review:
         if game.id not in known:
             rounds = await play.rounds(site, game, 0, engine.MOST_ROUNDS + 1)
             setup, given = position.setup, game.terms.given
-            known[game.id] = await site.compute.run(
-                cost_of(setup), engine.review, setup, position.seed, rounds, given
+            known[game.id] = await search(
+                site,
+                setup,
+                viewer_id or game.player_id,
+                engine.review,
+                setup,
+                position.seed,
+                rounds,
+                given,
             )
         return known[game.id]
 
@@ -60,8 +78,9 @@ async def review_of(site: Site, game: LiveGame) -> Review:
 async def open_review(site: Site, viewer: Identity | None, game_id: str) -> Opened:
     """Whoever may watch a game's replay may read its review."""
     game = await history.watchable(site, viewer, game_id)
-    review = await review_of(site, game)
-    at_stake = await spoilers.unspoilt(site, viewer.id if viewer else None, game.position.setup)
+    viewer_id = viewer.id if viewer else None
+    review = await _review_of(site, game, viewer_id)
+    at_stake = await spoilers.unspoilt(site, viewer_id, game.position.setup)
     return Opened(game, review, at_stake if review.flaws else [])
 
 
@@ -78,9 +97,8 @@ def branch_setup(game: LiveGame, viewer_id: int | None) -> Setup | None:
     if setup.opponent:
         return setup
     seat: Role = (game.seat_of(viewer_id) if viewer_id else None) or setup.role
-    known = opponents(seat)
     for name in STAND_INS[seat]:
-        if name in known and not known[name].misfit(setup.hypotheses):
+        if not misfit(setup.hypotheses, opponents(seat)[name]):
             return replace(setup, role=seat, opponent=name, target=None, pacer=None)
     return None
 
@@ -106,7 +124,7 @@ async def branch(
     )
     if game.position.over:
         raise Invalid(f"The game is over after round {after:,}. Choose an earlier round.")
-    par = await _par(site, game.position)
+    par = await _par(site, game.position, player.id)
     game = game._replace(terms=game.terms._replace(par=par.value, par_kind=par.kind))
 
     def store_once(connection: sa.Connection) -> str:
@@ -118,8 +136,8 @@ async def branch(
     return await site.part(LiveGames).get(await site.db.write(store_once))
 
 
-async def _par(site: Site, position: Position) -> Par:
+async def _par(site: Site, position: Position, player_id: int) -> Par:
     setup = position.setup
     if position.t == 0 or setup.pacer:
-        return await starting.solve_par(site, setup)
-    return await site.compute.run(cost_of(setup), par_from, position)
+        return await starting.solve_par(site, setup, player_id)
+    return await search(site, setup, player_id, par_from, position)

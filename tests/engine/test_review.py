@@ -3,17 +3,18 @@
 import pickle
 from random import Random
 
-import orjson
 import pytest
 
 from app.engine import referee
 from app.engine.classes import CLASSES, examples_of, read_class
-from app.engine.review.game import MOST_ROUNDS, hint, review
+from app.engine.review.game import MOST_ROUNDS, has_hints, hint, review
 from app.engine.review.mistake_tree import mistake_tree
 from app.engine.review.opening import random_opening
-from app.engine.setup import Setup, opponents
+from app.engine.setup import Setup, misfit, opponents
 from app.engine.solver.par import par_of
+from app.engine.solver.records import BEST_KNOWN
 from app.engine.spaces.listed import Listed
+from tests.moves import random_move
 
 
 def thresholds(r):
@@ -29,14 +30,22 @@ def any_of(n, k):
 
 
 SMALL = [thresholds(14), read_class({"kind": "words", "n": 11}), any_of(6, 4), plane(3)]
+EVERY_CLASS = [
+    *(examples_of(kind)[0] for kind in CLASSES),
+    read_class({"kind": "thresholds", "r": 15, "lies": 1}),
+    plane(10, d=6),
+]
 EVERY_PAIRING = [
     Setup.checked(hypotheses, role, name, 8)
-    for kind in CLASSES
-    for hypotheses in examples_of(kind)[:1]
+    for hypotheses in EVERY_CLASS
     for role in ("nature", "learner")
     for name, opponent in opponents(role).items()
-    if opponent.misfit(hypotheses) is None and hypotheses.counts_mistakes
-    if not hypotheses.deals_target
+    if misfit(hypotheses, opponent) is None and (role == "learner" or not hypotheses.why_not_held())
+]
+EVERY_DUEL = [
+    Setup.checked(hypotheses, "nature", None, 8)
+    for hypotheses in EVERY_CLASS
+    if hypotheses.counts_mistakes and not hypotheses.deals_target
 ]
 
 
@@ -50,12 +59,10 @@ def careless(seed):
     rng = Random(seed)
 
     def move(position):
-        if position.turn == "prediction":
-            return {"prediction": rng.choice([1, -1])}
         if position.turn == "y":
             return {"y": rng.choice(referee.allowed(position, position.x))}
-        x = position.setup.hypotheses.random_instance(rng)
-        return {"x": x, "y": "opposite"} if position.learner else {"x": x}
+        move = random_move(position, rng)
+        return move if position.setup.opponent or "x" not in move else {"x": move["x"]}
 
     return move
 
@@ -191,15 +198,38 @@ def test_a_duel_with_a_declared_target_judges_the_learner_alone():
     assert {flaw.seat for flaw in result.flaws} == {"learner"}
 
 
-@each(EVERY_PAIRING)
-def test_every_pairing_has_a_review_that_travels_and_a_legal_hint(setup):
-    _, rounds, result = reviewed(setup, careless(0))
+@each(EVERY_PAIRING + EVERY_DUEL)
+def test_every_pairing_has_a_review_whose_claims_can_be_played_and_a_legal_hint(setup):
+    end, rounds = play_out(referee.start(setup, "seed"), careless(0))
+    rounds = list(map(referee.finish(end).disclose, rounds))
+    result = review(setup, "seed", rounds)
     assert pickle.loads(pickle.dumps(result)) == result
-    assert orjson.loads(orjson.dumps(result))["note"] == result.note
     assert len(result.values) == (0 if result.certainty == "unknown" else len(rounds) + 1)
+    assert [race.title for race in result.races] == [each.title for each in setup.contenders]
+    for flaw in result.flaws[:1] if result.certainty == "estimate" else []:
+        position = before(setup, rounds, flaw)
+        for x, y in flaw.better.line:
+            position, played = referee.play(position, {"x": x, "y": y})
+            assert played.loss
     start = referee.start(setup, "seed")
-    if advice := hint(start):
-        assert referee.play(start, advice.move)[1] is not None
+    if setup.opponent and has_hints(start):
+        referee.play(start, hint(start).move)
+
+
+def test_real_thresholds_are_valued_exactly_in_every_seat():
+    line = read_class({"kind": "real_thresholds"})
+    _, rounds, result = reviewed(Setup.checked(line, "nature", "midpoint", 10), careless(0))
+    assert (result.certainty, result.values[0]) == ("exact", 10)
+    assert [flaw.t for flaw in result.flaws] == [each.t for each in rounds if not each.loss]
+    for role, opponent in (("nature", "midpoint"), ("nature", None), ("learner", "bisecting")):
+        end, _, result = reviewed(Setup.checked(line, role, opponent, 10), hinted)
+        assert (end.score, set(result.values), result.flaws) == (10, {10}, ())
+
+
+@pytest.mark.parametrize(("d", "r"), [key for key in BEST_KNOWN if key[0] <= 3])
+def test_hints_keep_their_promise_and_stay_short_of_an_open_record(d, r):
+    start = referee.start(Setup.checked(plane(r, d), "nature", "ellipsoid"), "seed")
+    assert len(hint(start).line) <= play_out(start, hinted)[0].score < BEST_KNOWN[d, r]
 
 
 def test_where_nothing_can_be_said_the_review_says_why():

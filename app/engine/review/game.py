@@ -9,10 +9,11 @@ from app.engine.errors import Unverified
 from app.engine.position import Position, Round
 from app.engine.review import advice, searched, solved
 from app.engine.review.report import Advice, Review
-from app.engine.review.rivals import MOST_VOTES, rivals
+from app.engine.review.rivals import MOST_VOTES, races, rivals
 from app.engine.setup import Setup
 from app.engine.solver.budget import Budget
 from app.engine.solver.par import still_to_come
+from app.engine.spaces.interval import Interval
 from app.engine.spaces.listed import Listed
 from app.engine.text import signed
 
@@ -20,23 +21,25 @@ MOST_ROUNDS = 2000
 TOO_LONG = f"A review covers games of up to {MOST_ROUNDS:,} rounds."
 TOO_LARGE = "This class is too large to review a game of this length."
 NO_LABELS = "A review values games in which the score counts mistakes."
+RACED = (
+    "No solver values this game, so no single move is called good or bad. The chart sets the "
+    "score beside those of built-ins that played the same board, each in a game of its own."
+)
 UNSOLVED = "The solver cannot value the positions of this class."
 
 
 def review(setup: Setup, seed: str, rounds: Sequence[Round], given: int = 0) -> Review:
     """A game's judgement, and for a Learner the built-in learners on the same sequence."""
-    judged = judge(setup, seed, rounds, given)
+    judged = replace(judge(setup, seed, rounds, given), races=races(setup, seed))
     if setup.learner or len(rounds) > MOST_ROUNDS:
         return judged
-    return replace(judged, rivals=rivals(setup.hypotheses, seed, rounds))
+    return replace(judged, rivals=rivals(setup, seed, rounds))
 
 
 def judge(setup: Setup, seed: str, rounds: Sequence[Round], given: int = 0) -> Review:
     """Judge every round of a game but the first `given`, which the player did not choose."""
-    if not setup.hypotheses.counts_mistakes:
-        return Review("unknown", NO_LABELS)
-    if setup.hypotheses.deals_target:
-        return Review("unknown", UNSOLVED)
+    if reason := _why_not_valued(setup):
+        return Review("unknown", reason)
     if len(rounds) > MOST_ROUNDS:
         return Review("unknown", TOO_LONG)
     try:
@@ -51,8 +54,7 @@ def hint(position: Position) -> Advice | None:
 
     The Learner's hint follows from the labels so far, never from a secret.
     """
-    hypotheses = position.setup.hypotheses
-    if position.over or not hypotheses.counts_mistakes or hypotheses.deals_target:
+    if position.over or not has_hints(position):
         return None
     with suppress(Unverified):
         if position.turn == "prediction":
@@ -64,6 +66,22 @@ def hint(position: Position) -> Advice | None:
                 return advice.question(position, Budget())
             return advice.answer(position, position.x, position.prediction, Budget())
     return None
+
+
+def has_hints(position: Position) -> bool:
+    """Whether this kind of game has hints at all."""
+    setup = position.setup
+    searchable = position.learner is not None and not setup.hypotheses.why_not_posed()
+    countable = isinstance(position.space, Listed | Interval)
+    return (countable or searchable) and not _why_not_valued(setup)
+
+
+def _why_not_valued(setup: Setup) -> str | None:
+    if setup.contenders:
+        return RACED
+    if not setup.hypotheses.counts_mistakes:
+        return NO_LABELS
+    return UNSOLVED if setup.hypotheses.deals_target else None
 
 
 def _judged(setup: Setup, seed: str, rounds: Sequence[Round]) -> Review:
@@ -101,16 +119,14 @@ def _attack(position: Position) -> Advice | None:
     return searched.attack(position)
 
 
-def _guess(position: Position) -> Advice | None:
+def _guess(position: Position) -> Advice:
     with suppress(Unverified):
         return advice.guess(position, position.x, Budget())
-    labels = position.space.allowed(position.x)
-    if len(labels) == 1:
-        return advice.forced(labels[0])
-    if not isinstance(position.space, Listed):
-        return None
+    assert isinstance(position.space, Listed)
     plus, minus = position.space.votes(position.x)
     y = 1 if plus >= minus else -1
+    if not (plus and minus):
+        return advice.forced(y)
     why = (
         f"The vote is {max(plus, minus):,} to {min(plus, minus):,} for {signed(y)}, so a mistake "
         "on that side would at least halve the hypotheses."

@@ -7,6 +7,8 @@ from random import Random
 from app.engine.position import Position
 from app.engine.protocols import Cost, Hypothesis, Instance, Label, Learner, Space
 from app.engine.review.report import Line
+from app.engine.solver.budget import OutOfBudget
+from app.engine.spaces.ledger import Ledger
 from app.engine.spaces.listed import Listed
 
 STEPS = {Cost.LIGHT: 400, Cost.ARRAYS: 100, Cost.SEARCH: 30}  # for all positions together
@@ -22,11 +24,11 @@ def room_left(position: Position) -> int:
 
 
 def greedy_lines(positions: Sequence[Position], target: Hypothesis) -> list[Line]:
-    """Labels are free in a listed space. Elsewhere they follow `target`, which needs no check."""
+    """Labels are free where they are quick to check. Elsewhere they follow `target`."""
     setup, rng = positions[0].setup, Random(0)
     if setup.hypotheses.why_not_posed():
-        return []
-    free = setup.target is None and isinstance(positions[0].space, Listed)
+        raise OutOfBudget
+    free = setup.target is None and isinstance(positions[0].space, Listed | Ledger)
     steps, lines = STEPS[setup.cost], []
     for position in positions:
         run = _run(position, None if free else target, rng)
@@ -45,7 +47,7 @@ def _run(
         for x in _questions(learner, space, rng):
             y = -learner.predict(x, space)
             if y in (space.allowed(x) if target is None else [learner.hypotheses.label(target, x)]):
-                wrong.append((x, y, space.recall(x, y) if isinstance(space, Listed) else space))
+                wrong.append((x, y, space.recall(x, y)))
         if not wrong:
             return
         x, y, space = max(wrong, key=lambda move: move[2].size or 0)

@@ -47,6 +47,14 @@ class Rival:
 
 
 @dataclass(frozen=True)
+class Race:
+    """A built-in that played the same board from the same seat, in a game of its own."""
+
+    title: str
+    scores: tuple[float, ...]  # at the start, and after each of its rounds
+
+
+@dataclass(frozen=True)
 class Review:
     certainty: Certainty
     note: str  # what the values mean and how far to trust them, or why there are none
@@ -54,3 +62,4 @@ class Review:
     values: tuple[int, ...] = ()
     flaws: tuple[Flaw, ...] = ()
     rivals: tuple[Rival, ...] = ()
+    races: tuple[Race, ...] = ()

@@ -1,42 +1,45 @@
-"""The built-in learners on the instances and labels of a Learner's game."""
+"""What a player's score can be set against: built-ins on the same sequence, or the same board."""
 
 from collections.abc import Sequence
 from random import Random
 
-from app.engine.classes.base import FiniteClass, HypothesisClass
+from app.engine import referee
+from app.engine.classes.base import FiniteClass
 from app.engine.errors import Unverified
 from app.engine.learners import LEARNERS
 from app.engine.position import Round
-from app.engine.protocols import Cost, Learner
-from app.engine.review.report import Rival
+from app.engine.protocols import Cost
+from app.engine.review.report import Race, Rival
+from app.engine.setup import Setup, misfit
 
 MOST_ROUNDS = {Cost.LIGHT: 2000, Cost.ARRAYS: 100, Cost.SEARCH: 200}
 MOST_VOTES = 10**8
 
 
-def rivals(hypotheses: HypothesisClass, seed: str, rounds: Sequence[Round]) -> tuple[Rival, ...]:
+def rivals(setup: Setup, seed: str, rounds: Sequence[Round]) -> tuple[Rival, ...]:
     """Every learner that fits the class and can play so many rounds quickly."""
-    played = (
-        _rival(learner, hypotheses, seed, rounds)
-        for learner in LEARNERS.values()
-        if _quick(learner, hypotheses, len(rounds))
-    )
+    hypotheses = setup.hypotheses
+    fitting = (name for name, each in LEARNERS.items() if not misfit(hypotheses, each))
+    played = (_rival(Setup(hypotheses, "nature", name), seed, rounds) for name in fitting)
     return tuple(filter(None, played))
 
 
-def _quick(learner: type[Learner], hypotheses: HypothesisClass, rounds: int) -> bool:
-    if learner.misfit(hypotheses) or rounds > MOST_ROUNDS[learner.cost(hypotheses)]:
-        return False
-    voters = hypotheses.size if learner.counts_votes and isinstance(hypotheses, FiniteClass) else 0
-    return voters * rounds <= MOST_VOTES
+def races(setup: Setup, seed: str) -> tuple[Race, ...]:
+    """The built-ins that played the player's seat in games of their own, par first."""
+    paces = referee.replay(setup, seed, []).paces if setup.contenders else ()
+    paired = zip(setup.contenders, paces, strict=True)
+    return tuple(Race(contender.title, scores) for contender, scores in paired)
 
 
-def _rival(
-    kind: type[Learner], hypotheses: HypothesisClass, seed: str, rounds: Sequence[Round]
-) -> Rival | None:
+def _rival(setup: Setup, seed: str, rounds: Sequence[Round]) -> Rival | None:
+    kind, hypotheses = setup.learner, setup.hypotheses
+    assert kind is not None
+    voters = hypotheses.size if kind.counts_votes and isinstance(hypotheses, FiniteClass) else 0
+    if len(rounds) > MOST_ROUNDS[kind.cost(hypotheses)] or voters * len(rounds) > MOST_VOTES:
+        return None
     # A pacer draws from the same stream, so a randomized learner scores here what it did there.
     learner = kind.start(hypotheses, Random(f"{seed}:pacer"))
-    space, predictions = hypotheses.space(kind.counts_votes), []
+    space, predictions = setup.space().unchecked(), []
     losses: list[float] = []
     try:
         for played in rounds:
@@ -45,8 +48,7 @@ def _rival(
             predictions.append(learner.predict(played.x, space))
             losses.append(hypotheses.loss(predictions[-1], played.y))
             learner = learner.update(played.x, played.y, predictions[-1])
-            if kind.counts_votes:
-                space = space.recall(played.x, played.y)
+            space = space.recall(played.x, played.y)
     except Unverified:
         return None
     return Rival(kind.name, kind.title, tuple(predictions), tuple(losses))

@@ -5,16 +5,18 @@ that more was possible. It can miss better runs.
 """
 
 from collections.abc import Sequence
+from random import Random
 
 import numpy as np
 
 from app.engine.classes.halfspaces import Halfspaces
 from app.engine.learners.ellipsoid import Ellipsoid
 from app.engine.position import Position
-from app.engine.protocols import Hypothesis
+from app.engine.protocols import Hypothesis, Space
 from app.engine.review.greedy import greedy_lines, room_left
 from app.engine.review.report import Advice, Flaw, Line, Review
 from app.engine.solver.beam import candidates, longest_runs, near_boundary
+from app.engine.spaces.checked import Checked
 from app.engine.spaces.listed import Listed
 from app.engine.text import counted
 
@@ -64,11 +66,19 @@ def _advice(line: Line, why: str) -> Advice:
 def _lines(positions: Sequence[Position]) -> list[Line]:
     """A run of mistakes from each position. Where work runs out, the earlier ones get none."""
     last = positions[-1]
-    target = last.space.witness() if last.setup.target is None else last.setup.target
+    target = _some_target(last.space) if last.setup.target is None else last.setup.target
     search = _beam_lines if isinstance(last.learner, Ellipsoid) else greedy_lines
     distinct = {_state(position): position for position in reversed(positions)}
     found = dict(zip(distinct, search(list(distinct.values()), target), strict=False))
     return [found.get(_state(position), ())[: room_left(position)] for position in positions]
+
+
+def _some_target(space: Space) -> Hypothesis:
+    """Not the zero vector if that can be helped: it labels everything -1, and is soon learnt."""
+    target = space.witness()
+    if isinstance(space, Checked) and not any(target) and (x := space.even_question(Random(0))):
+        return space.recall(x, 1).witness()
+    return target
 
 
 def _state(position: Position) -> tuple[int, int]:
