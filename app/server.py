@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import signal
 import socket
 import sys
 from contextlib import closing, suppress
@@ -38,6 +39,8 @@ def serve(settings: Settings) -> None:
             timeout_graceful_shutdown=2,
         )
         _announce(site)
+        # uvicorn raises the signal again once it has stopped. By default that would skip `close`.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 

@@ -6,6 +6,10 @@ from playwright.sync_api import sync_playwright
 from tests.server import Server
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=3, help="how often to kill the loaded server")
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One server for every test that neither stops it nor needs it empty."""

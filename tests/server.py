@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 import httpx2
+import sqlalchemy as sa
 
 PROJECT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "app"]
@@ -75,6 +76,13 @@ class Server:
             text=True,
             **options,
         )
+
+    def sql(self, statement):
+        """Run a Core statement or SQL text on the site's database, behind the server's back."""
+        engine = sa.create_engine(f"sqlite:///{self.data}/mistakebound.db", poolclass=sa.NullPool)
+        with engine.begin() as connection:
+            result = connection.execute(sa.text(statement) if type(statement) is str else statement)
+            return result.all() if result.returns_rows else []
 
     def guest(self):
         """A client for pages, which keeps its cookie and follows redirects."""
