@@ -72,7 +72,7 @@ class Duellists(Soloist):
             target = self.rng.randrange(1, 1024)
             while game["status"] == "playing":
                 t, x, guess = len(log) + 1, self.rng.randrange(1024), self.rng.choice((1, -1))
-                path, y = f"/games/{game['id']}/rounds/{t}", 1 if x >= target else -1
+                path, y = f"/games/{game['id']}/rounds/{t}", 1 if x < target else -1
                 insist(self.client, "PUT", f"{path}/x", {"x": x})
                 assert insist(self.rival, "GET", f"/games/{game['id']}?wait=30")["x"] == x
                 insist(self.rival, "PUT", f"{path}/prediction", {"prediction": guess})
