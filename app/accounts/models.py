@@ -11,7 +11,7 @@ class Player(SQLModel, table=True):
 
     id: int | None = Field(default=None, primary_key=True)
     name: str  # the nickname, which anyone may see
-    role: str  # guest, bot, assistant, instructor or owner
+    role: str  # see app.accounts.service.PlayerRole
     author_id: int | None = Field(
         default=None, foreign_key="player.id", ondelete="CASCADE", index=True
     )

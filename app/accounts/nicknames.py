@@ -24,12 +24,12 @@ def generate() -> str:
     return f"{secrets.choice(COLOURS)} {secrets.choice(ANIMALS)}"
 
 
-def clean(typed: str) -> str:
+def clean(typed: str, what: str = "name", longest: int = LONGEST) -> str:
     name = unicodedata.normalize("NFC", " ".join(typed.split()))
     if not name.strip(JOINERS + " "):
-        raise Invalid("The name is empty. Type at least one character.")
-    if len(name) > LONGEST:
-        raise Invalid(f"The name has {len(name)} characters. The most is {LONGEST}.")
+        raise Invalid(f"The {what} is empty. Type at least one character.")
+    if len(name) > longest:
+        raise Invalid(f"The {what} has {len(name)} characters. The most is {longest}.")
     if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") and c not in JOINERS for c in name):
-        raise Invalid("The name holds an invisible control character. Type it again.")
+        raise Invalid(f"The {what} holds an invisible control character. Type it again.")
     return name

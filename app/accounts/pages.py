@@ -57,7 +57,7 @@ async def follow_link(
     if bring and visitor:
         await history.hand_over_own_games(site, visitor.id, owner.id)
     remember(request, owner, await service.sign_in(site, owner.id))
-    return redirect(request, "/")
+    return redirect(request, "/courses" if owner.is_staff else "/")
 
 
 async def _owner_of_link(site: Site, token: str) -> Identity:

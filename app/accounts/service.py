@@ -14,7 +14,8 @@ from app.limits import RateLimit
 from app.site import Site
 
 Purpose = Literal["browser", "api", "link", "device"]
-PlayerRole = Literal["guest", "bot", "assistant", "instructor", "owner"]
+# Nobody is a stand-in: it only holds the graded work of a student whose player has gone.
+PlayerRole = Literal["guest", "stand-in", "bot", "assistant", "instructor", "owner"]
 
 
 class Identity(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from app.engine.position import Cut, Position, Round
-from app.engine.protocols import Snapshot
+from app.engine.protocols import Label, Snapshot
 from app.engine.reading import freeze
 from app.engine.setup import Setup
 
@@ -24,6 +24,11 @@ def take(position: Position) -> Snapshot:
     if position.paces or position.sealed:
         saved.update(paces=position.paces, sealed=position.sealed)
     return saved
+
+
+def sealed_truths(saved: Snapshot) -> dict[int, tuple[Label, float]]:
+    """By round, the labels and losses that the log lacks. Secret until the game is over."""
+    return {t: (y, loss) for t, y, loss in saved.get("sealed", [])}
 
 
 def restore(

@@ -3,14 +3,17 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from app.leaderboard import service
+from app.courses.routing import PROBLEMS, AnyCaller
+from app.leaderboard import courses, service
 from app.leaderboard.service import Board, Row
 from app.levels.catalog import find_level
 from app.play.game import Better, better_for
+from app.site import Site
 from app.web.context import Caller, ThisSite
 from app.web.replies import problems
 
 router = APIRouter(prefix="/api/v1", tags=["Leaderboards"])
+Limit = Annotated[int, Query(ge=1, le=1000)]
 
 
 class Standing(BaseModel):
@@ -34,21 +37,34 @@ async def get_leaderboard(
     player: Caller,
     level_id: str,
     who: Literal["people", "bots"] | None = None,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    limit: Limit = 100,
 ) -> Leaderboard:
     """A level's board: the bots' for a bot and the people's for a person, unless `who` says."""
     level = find_level(level_id)
     board = Board.of(level, bots=player.is_bot if who is None else who == "bots")
-    rows, own, players = await service.standings(site, board, player.id, limit)
+    return await _reply(site, board, player.id, limit, level.setup.hypotheses.counts_mistakes)
+
+
+@router.get("/courses/{course_id}/leaderboards/{key}", responses=PROBLEMS)
+async def get_course_leaderboard(
+    site: ThisSite, player: Caller, place: AnyCaller, key: str, limit: Limit = 100
+) -> Leaderboard:
+    """A course's board for a level's id, or an assignment's, whose `score` is the gap to par."""
+    chosen = await courses.board_of(site, place, key)
+    return await _reply(site, chosen.board, player.author_id or player.id, limit, chosen.mistakes)
+
+
+async def _reply(site: Site, board: Board, viewer: int, limit: int, counted: bool) -> Leaderboard:
+    rows, own, players = await service.standings(site, board, viewer, limit)
 
     def standing(row: Row) -> Standing:
-        mistakes = row.mistakes if level.setup.hypotheses.counts_mistakes else None
+        mistakes = row.mistakes if counted else None
         return Standing(
             rank=row.rank, name=row.name, score=row.score, mistakes=mistakes, helped=row.helped
         )
 
     return Leaderboard(
-        better=better_for(level.role),
+        better=better_for(board.role),
         rows=[standing(row) for row in rows],
         own=standing(own) if own else None,
         players=players,

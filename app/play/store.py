@@ -68,13 +68,8 @@ def apply_with(
     also(connection)
 
 
-def add_game(
-    connection: sa.Connection,
-    game: LiveGame,
-    opening: Iterable[Round] = (),
-    request_key: str | None = None,
-) -> None:
-    values = {
+def row_of(game: LiveGame, request_key: str | None = None) -> dict[str, Any]:
+    return {
         "id": game.id,
         "player_id": game.player_id,
         "rival_id": game.rival_id,
@@ -85,7 +80,15 @@ def add_game(
         **game.terms._asdict(),
         **_progress(game),
     }
-    connection.execute(GAME.insert(), values)
+
+
+def add_game(
+    connection: sa.Connection,
+    game: LiveGame,
+    opening: Iterable[Round] = (),
+    request_key: str | None = None,
+) -> None:
+    connection.execute(GAME.insert(), row_of(game, request_key))
     if rounds := [{"game_id": game.id, **played._asdict()} for played in opening]:
         connection.execute(_ADD_ROUND, rounds)
 

@@ -12,7 +12,7 @@ from app.tables.writing import CSV_TYPE, XLSX_TYPE, Cell, write_csv, write_xlsx
 
 class Assignment(NamedTuple):
     title: str
-    points: float  # possible
+    points: float | None = None  # possible; None for a column that is no grade
 
 
 class Export(NamedTuple):
@@ -156,7 +156,7 @@ def _grade_headers(
             title = re.sub(r"\((\d+)\)$", r"[\1]", title)  # or it would be read as an ID
         elif layout == "brightspace":
             title += " Points Grade"
-        elif layout in ("csv", "xlsx"):
+        elif layout in ("csv", "xlsx") and assignment.points is not None:
             title += f" (out of {_number(assignment.points)})"
         headers.append(title)
     return headers

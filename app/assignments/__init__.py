@@ -1,0 +1,1 @@
+"""Homework: what is set, who may try it, and the points that it earns."""

@@ -1,0 +1,203 @@
+"""A student's side: what is due, and starting an attempt. Graded games are ordinary games."""
+
+from datetime import datetime
+from typing import NamedTuple, cast
+
+import sqlalchemy as sa
+
+from app.accounts.service import Identity
+from app.assignments import grading, rules, service, work
+from app.assignments.grading import NO_GRADE, Grade
+from app.assignments.kinds import GAMES, KINDS
+from app.assignments.models import ASSIGNMENT, VENUE, Assignment
+from app.courses import access, times
+from app.courses.access import Place
+from app.courses.models import COURSE, ENROLMENT, ENTRY, Course
+from app.db.columns import now
+from app.db.database import AnyRow
+from app.engine.errors import Invalid
+from app.engine.protocols import Cost
+from app.engine.review.opening import random_opening
+from app.engine.setup import Setup
+from app.engine.solver.par import ParKind
+from app.errors import Forbidden, NotFound
+from app.play import history, starting, store
+from app.play.game import LiveGame, Terms, tidy
+from app.play.live import LiveGames
+from app.play.models import GAME
+from app.play.starting import Started
+from app.site import Site
+
+NOT_VERIFIED = "Graded work needs your personal link, or a name that the staff have approved."
+
+
+class Homework(NamedTuple):
+    """An assignment as it stands for one student."""
+
+    course: Course
+    assignment: Assignment
+    grade: Grade = NO_GRADE
+
+    @property
+    def rule(self) -> str:
+        return rules.in_words(self.assignment)
+
+    @property
+    def due_at(self) -> datetime | None:
+        return self.grade.due_at(self.assignment)
+
+    @property
+    def attempts_left(self) -> int | None:
+        return self.grade.attempts_left(self.assignment)
+
+    @property
+    def days_late(self) -> int:
+        return times.days_late(now(), self.due_at, self.course.time_zone)
+
+    @property
+    def start_path(self) -> str:
+        return KINDS[self.assignment.kind].start_path.format(assignment_id=self.assignment.id)
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why no new attempt can start."""
+        if self.course.archived:
+            return "The course is archived."
+        if (opens := self.assignment.opens_at) and opens > now():
+            return f"It opens on {times.spoken(opens, self.course.time_zone)}."
+        if self.attempts_left == 0:
+            return "No attempts are left."
+        if not rules.share_kept(self.assignment, self.days_late):
+            return "It is closed: an attempt would be too late to earn points."
+        return None
+
+
+def read_homework(
+    connection: sa.Connection,
+    course: Course,
+    entry_id: int | None,
+    assignments: list[Assignment] | None = None,
+) -> list[Homework]:
+    """Without an entry, it is as a new student would find it."""
+    if assignments is None:
+        assignments = service.read_assignments(connection, course.id)
+    if entry_id is None:
+        return [Homework(course, each) for each in assignments]
+    grades = grading.read_grades(connection, course, assignments, entry_id)
+    return [Homework(course, each, grades[each.id].get(entry_id, NO_GRADE)) for each in assignments]
+
+
+async def homework_of(
+    site: Site, course: Course, entry_id: int | None, assignments: list[Assignment] | None = None
+) -> list[Homework]:
+    return await site.db.read(lambda db: read_homework(db, course, entry_id, assignments))
+
+
+def _standing(
+    connection: sa.Connection, assignment_id: int, player_id: int
+) -> tuple[int, Homework]:
+    """As it holds in this transaction."""
+    row = connection.execute(ASSIGNMENT.select().filter_by(id=assignment_id)).first()
+    if row is None:
+        raise NotFound(service.NO_SUCH_ASSIGNMENT)
+    entry_id = connection.scalar(
+        sa.select(ENTRY.c.id)
+        .join(ENROLMENT)
+        .where(ENROLMENT.c.player_id == player_id, ENROLMENT.c.course_id == row.course_id)
+        .where(ENTRY.c.verified, ~ENTRY.c.removed)
+    )
+    if entry_id is None:
+        raise Forbidden(NOT_VERIFIED)
+    course = connection.execute(COURSE.select().filter_by(id=row.course_id)).one()
+    [homework] = read_homework(
+        connection, Course(**course._mapping), entry_id, [Assignment(**row._mapping)]
+    )
+    return entry_id, homework
+
+
+def admit(connection: sa.Connection, assignment_id: int, player_id: int) -> str | None:
+    """The id of the student's open attempt, or None if a new one may start. Else it refuses.
+
+    Store the new one in the same transaction, and then publish ("attempt", the venue).
+    """
+    entry_id, homework = _standing(connection, assignment_id, player_id)
+    if homework.grade.playing:
+        made = read_attempts(connection, entry_id, [homework.assignment])
+        return str(next(each.id for each in made if each.finished_at is None))
+    if homework.obstacle:
+        raise Forbidden(homework.obstacle)
+    return None
+
+
+def read_attempts(
+    connection: sa.Connection, entry_id: int, assignments: list[Assignment]
+) -> list[AnyRow]:
+    players = sa.select(ENROLMENT.c.player_id).filter_by(entry_id=entry_id)
+    found: list[AnyRow] = []
+    for table, venues in work.venues_by_table(assignments).items():
+        columns = table.c["id", "venue", "created_at", "finished_at", "result", "par"]
+        query = sa.select(*columns).where(table.c.venue.in_(venues), table.c.player_id.in_(players))
+        found += connection.execute(query.order_by(table.c.created_at))
+    return found
+
+
+async def start(site: Site, player: Identity, place: Place, assignment_id: int) -> Started:
+    """Resume the student's open game, or deal a new one."""
+    assignment = await service.find(site, place, assignment_id)
+    if place.is_staff:
+        raise Forbidden("Staff do no graded work. Play the level itself to try it.")
+    if player.author_id or assignment.kind != GAMES:
+        raise Invalid("Start this assignment from the course's page, in your browser.")
+    games = site.part(LiveGames)
+    async with games.lock((player.id, assignment.venue)):
+        open_id = await site.db.read(lambda db: admit(db, assignment.id, player.id))
+        if open_id is None:
+            game, open_id = await _deal(site, player.id, assignment)
+            if open_id is None:
+                site.events.publish("attempt", assignment.venue)
+                return Started(games.keep(game), True)
+    if (await games.get(open_id)).player_id != player.id:  # begun as another of their players
+        mine = GAME.update().filter_by(id=open_id).values(player_id=player.id, step=GAME.c.step + 1)
+        await site.db.write(lambda connection: connection.execute(mine))
+        site.events.publish("game-edited", open_id)
+    return Started(await games.get(open_id), False)
+
+
+def terms_of(assignment: Assignment) -> Terms:
+    kind = cast(ParKind, assignment.par_kind)
+    par = None if kind == "algorithm" else tidy(assignment.par)
+    worst = None if assignment.worst is None else tidy(assignment.worst)
+    return Terms(assignment.venue, assignment.level_id, True, par=par, par_kind=kind, worst=worst)
+
+
+async def _deal(site: Site, player_id: int, assignment: Assignment) -> tuple[LiveGame, str | None]:
+    """A new game, stored unless an open one, whose id is given, got in first."""
+    setup, terms, seed = Setup.from_json(assignment.spec), terms_of(assignment), starting.new_seed()
+    opening = None
+    if assignment.random_openings:
+        opening = await site.compute.run(Cost.SEARCH, random_opening, setup, seed)
+    rounds = opening.rounds if opening else ()
+    terms = terms._replace(par=opening.par.value) if opening else terms
+    game = await starting.deal(site, player_id, setup, terms, rounds, seed)
+
+    def store_unless_open(connection: sa.Connection) -> str | None:
+        if (open_id := admit(connection, assignment.id, player_id)) is None:
+            store.add_game(connection, game, rounds)
+        return open_id
+
+    return game, await site.db.write(store_unless_open)
+
+
+async def _may_watch(site: Site, viewer: Identity, game: LiveGame) -> bool:
+    """The course's staff may, and so may the student under another of their players."""
+    if not game.terms.venue.startswith(VENUE):
+        return False
+    assignment = await service.by_id(site, int(game.terms.venue.removeprefix(VENUE)))
+    place = await access.place_in(site, viewer, assignment.course_id)
+    if place is None or viewer.author_id:
+        return False
+    own = ENROLMENT.select().filter_by(entry_id=place.entry_id, player_id=game.player_id)
+    return place.is_staff or await site.db.first(own) is not None
+
+
+history.WATCHERS.append(_may_watch)

@@ -1,0 +1,142 @@
+"""Grades, from the stored attempts. The number of queries does not depend on the students."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from app.assignments import rules
+from app.assignments.kinds import KINDS
+from app.assignments.models import ADJUSTMENT, ASSIGNMENT, Assignment
+from app.courses import times
+from app.courses.models import ENROLMENT, Course
+from app.db.database import AnyRow
+
+NEVER = datetime(9999, 1, 1, tzinfo=UTC)
+STUCK_AFTER = 2  # finished attempts
+STUCK_AT = 0.5  # of the points, or less
+
+
+class Grade(NamedTuple):
+    attempts: int = 0
+    playing: bool = False
+    gap: float | None = None  # to par, of the attempt that counts
+    points: float | None = None  # None is no grade, which is not a zero
+    late: bool = False
+    stuck: bool = False
+    adjustment: AnyRow | None = None
+
+    @property
+    def overridden(self) -> bool:
+        return self.adjustment is not None and self.adjustment.points is not None
+
+    def due_at(self, assignment: Assignment) -> datetime | None:
+        extended = self.adjustment.due_at if self.adjustment else None
+        return assignment.due_at and max(assignment.due_at, extended or assignment.due_at)
+
+    def attempts_left(self, assignment: Assignment) -> int | None:
+        if assignment.attempts is None:
+            return None
+        extra: int = self.adjustment.extra_attempts if self.adjustment else 0
+        return max(0, assignment.attempts + extra - self.attempts)
+
+
+NO_GRADE = Grade()
+Grades = dict[int, Grade]  # by entry, for those who have attempts or an adjustment
+
+
+def gap_in(table: sa.Table, role: str) -> sa.ColumnElement[float]:
+    return table.c.par - table.c.result if role == "nature" else table.c.result - table.c.par
+
+
+@cache
+def _queries(kind: str, role: str, few: bool) -> tuple[sa.Executable, sa.Executable]:
+    """Each player's tally with their best gap on time, and the attempts that finished later."""
+    table = KINDS[kind].table
+    gap, finished = gap_in(table, role), table.c.finished_at
+    due = sa.bindparam("due", type_=finished.type)
+    chosen: sa.ColumnElement[bool] = table.c.venue == sa.bindparam("venue")
+    if few:
+        chosen &= table.c.player_id.in_(sa.bindparam("players", expanding=True))
+    tally = sa.func.count(), sa.func.count(finished), sa.func.min(gap).filter(finished <= due)
+    return (
+        sa.select(table.c.player_id, *tally).where(chosen).group_by(table.c.player_id),
+        sa.select(table.c.player_id, gap, finished).where(chosen, finished > due, gap.is_not(None)),
+    )
+
+
+def entries_by_player(
+    connection: sa.Connection, course_id: int, entry_id: int | None = None
+) -> dict[int, int]:
+    query = sa.select(ENROLMENT.c.player_id, ENROLMENT.c.entry_id)
+    chosen = {"course_id": course_id} if entry_id is None else {"entry_id": entry_id}
+    return dict(connection.execute(query.filter_by(**chosen)).all())
+
+
+def read_grades(
+    connection: sa.Connection,
+    course: Course,
+    assignments: Iterable[Assignment],
+    entry_id: int | None = None,
+) -> dict[int, Grades]:
+    """By assignment: for the whole course, or for one student."""
+    entries = entries_by_player(connection, course.id, entry_id)
+    query = ADJUSTMENT.select().join(ASSIGNMENT).where(ASSIGNMENT.c.course_id == course.id)
+    if entry_id is not None:
+        query = query.where(ADJUSTMENT.c.entry_id == entry_id)
+    adjustments = defaultdict[int, dict[int, AnyRow]](dict)
+    for row in connection.execute(query):
+        adjustments[row.assignment_id][row.entry_id] = row
+    grades = {}
+    for each in assignments:
+        values = {"venue": each.venue, "due": each.due_at or NEVER, "players": list(entries)}
+        tallies, late = (
+            connection.execute(statement, values).all()
+            for statement in _queries(each.kind, each.role, entry_id is not None)
+        )
+        grades[each.id] = _grade(each, course, entries, adjustments[each.id], tallies, late)
+    return grades
+
+
+def _grade(
+    assignment: Assignment,
+    course: Course,
+    entries: dict[int, int],
+    adjustments: dict[int, AnyRow],
+    tallies: Iterable[Any],
+    late: Iterable[Any],
+) -> Grades:
+    @cache  # most students have one of a few tallies
+    def judged(begun: int, ended: int, gap: float | None, days_late: int = 0) -> Grade:
+        if gap is None:
+            return Grade(begun, begun > ended)
+        tried_enough = ended >= min(STUCK_AFTER, assignment.attempts or STUCK_AFTER)
+        stuck = tried_enough and rules.share_for(assignment, gap) <= STUCK_AT
+        points = rules.points_for(assignment, gap, days_late)
+        return Grade(begun, begun > ended, gap, points, days_late > 0, stuck)
+
+    totals: dict[int, tuple[int, int, float | None]] = {}
+    for player_id, begun, ended, gap in tallies:
+        if entry := entries.get(player_id):
+            if other := totals.get(entry):  # a merged student
+                gaps = [each for each in (gap, other[2]) if each is not None]
+                begun, ended, gap = begun + other[0], ended + other[1], min(gaps, default=None)
+            totals[entry] = begun, ended, gap
+    grades = {entry: judged(*tally) for entry, tally in totals.items()}
+    for player_id, gap, finished_at in late:
+        if entry := entries.get(player_id):
+            due = Grade(adjustment=adjustments.get(entry)).due_at(assignment)
+            days = times.days_late(finished_at, due, course.time_zone)
+            grades[entry] = max(grades[entry], judged(*totals[entry][:2], gap, days), key=_merit)
+    for entry, adjustment in adjustments.items():
+        grades[entry] = grades.get(entry, NO_GRADE)._replace(adjustment=adjustment)
+        if adjustment.points is not None:
+            grades[entry] = grades[entry]._replace(points=adjustment.points, stuck=False)
+    return grades
+
+
+def _merit(grade: Grade) -> tuple[float, bool, float]:
+    return -1 if grade.points is None else grade.points, not grade.late, -(grade.gap or 0)

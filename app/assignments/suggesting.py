@@ -1,0 +1,50 @@
+"""A rule that suits a game: giving up earns nothing, and a little bad luck costs nothing."""
+
+from math import ceil
+from statistics import fmean
+from typing import NamedTuple
+
+from app.engine import referee
+from app.engine.review.opening import LEAST_LEFT
+from app.engine.setup import Setup
+from app.play.game import shortfall
+
+SEEDS = 8
+LEAST_REACH = 4  # mistakes, for a Learner
+
+
+class Suggestion(NamedTuple):
+    par: float  # where each game has its own, the usual one
+    slack: float
+    reach: float
+
+
+def _rehearsed(setup: Setup) -> tuple[float, float]:
+    """The usual score of par's algorithm, and how far the worst baseline falls short of it."""
+    games = [referee.start(setup, f"rule {n}").paces for n in range(SEEDS)]
+    par, *baselines = (fmean(pace[-1] for pace in paces) for paces in zip(*games, strict=True))
+    return par, max((shortfall(setup.role, score, par) for score in baselines), default=0)
+
+
+def suggest(
+    setup: Setup, par: float | None, lucky: bool, worst: float | None, openings: bool
+) -> Suggestion:
+    lead = 0.0
+    if setup.contenders:
+        usual, lead = _rehearsed(setup)
+        par = round(usual, 2) if par is None else par
+    par = par or 0
+    if openings:  # an opening may hand over some mistakes, but it leaves at least this many
+        return Suggestion(par, 0, max(LEAST_LEFT, ceil(par / 2)))
+    whole = setup.hypotheses.counts_mistakes
+    if worst is None:
+        reach = par * (0.6 if lucky else 1)  # a game's own par may be lower than the usual one
+    elif whole:
+        reach = min(worst - par, max(1.5 * lead, par, LEAST_REACH))
+    else:  # so the naive baseline earns about two points in five
+        reach = min(worst - par, 1.5 * lead if lead > 0 else (worst - par) / 2)
+    reach = reach if reach > 0 else 1
+    slack = reach / 5 if lucky else 0
+    if whole:
+        return Suggestion(par, round(slack), max(1, int(reach)))
+    return Suggestion(par, float(f"{slack:.2g}"), float(f"{reach:.2g}"))

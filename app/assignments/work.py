@@ -1,0 +1,70 @@
+"""Graded work belongs to a student's entry: it outlives their player, and goes with the entry."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import sqlalchemy as sa
+
+from app.accounts import nicknames
+from app.accounts import service as accounts
+from app.accounts.models import PLAYER
+from app.assignments.kinds import KINDS
+from app.assignments.models import ASSIGNMENT, Assignment
+from app.assignments.service import read_assignments
+from app.courses import service as courses
+from app.courses.models import ENROLMENT
+from app.db.database import AnyRow
+from app.site import Site
+
+
+def venues_by_table(assignments: Iterable[Assignment]) -> dict[sa.Table, list[str]]:
+    venues = defaultdict[sa.Table, list[str]](list)
+    for assignment in assignments:
+        venues[KINDS[assignment.kind].table].append(assignment.venue)
+    return venues
+
+
+def forget_games(site: Site, game_ids: Iterable[str]) -> None:
+    for game_id in game_ids:
+        site.events.publish("game-edited", str(game_id))
+
+
+def leave_behind(connection: sa.Connection, enrolment: AnyRow) -> list[str]:
+    """Part a player from their entry. A stand-in takes the graded work, whose ids are returned."""
+    stand_in = accounts.add_player(connection, nicknames.generate(), "stand-in").id
+    own = {"course_id": enrolment.course_id, "player_id": enrolment.player_id}
+    connection.execute(ENROLMENT.update().filter_by(**own).values(player_id=stand_in))
+    moved: list[str] = []
+    for table, venues in venues_by_table(read_assignments(connection, enrolment.course_id)).items():
+        theirs = table.c.venue.in_(venues), table.c.player_id == enrolment.player_id
+        update = table.update().where(*theirs).values(player_id=stand_in)
+        moved += connection.scalars(update.returning(table.c.id))
+    return moved
+
+
+def drop_stand_ins(connection: sa.Connection, enrolments: sa.ColumnElement[bool]) -> None:
+    enrolled = sa.select(ENROLMENT.c.player_id).where(enrolments)
+    connection.execute(
+        PLAYER.delete().where(PLAYER.c.role == "stand-in", PLAYER.c.id.in_(enrolled))
+    )
+
+
+def delete_of_entry(connection: sa.Connection, course_id: int, entry_id: int) -> list[str]:
+    players = sa.select(ENROLMENT.c.player_id).filter_by(entry_id=entry_id)
+    deleted: list[str] = []
+    for table, venues in venues_by_table(read_assignments(connection, course_id)).items():
+        theirs = table.delete().where(table.c.venue.in_(venues), table.c.player_id.in_(players))
+        deleted += connection.scalars(theirs.returning(table.c.id))
+    drop_stand_ins(connection, ENROLMENT.c.entry_id == entry_id)
+    return deleted
+
+
+async def delete_assignment(site: Site, assignment: Assignment) -> None:
+    table = KINDS[assignment.kind].table
+
+    def store(connection: sa.Connection) -> list[str]:
+        connection.execute(ASSIGNMENT.delete().filter_by(id=assignment.id))
+        made = table.delete().filter_by(venue=assignment.venue).returning(table.c.id)
+        return list(connection.scalars(made))
+
+    forget_games(site, await courses.change(site, assignment.course_id, store))

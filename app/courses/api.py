@@ -1,0 +1,83 @@
+from datetime import datetime
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from app.courses import access, ending, service
+from app.courses.access import CourseRole, Place
+from app.courses.routing import API, PROBLEMS, AnyCaller, InstructorCaller
+from app.web.context import Caller, ThisSite
+from app.web.replies import Body
+
+router = APIRouter(tags=["Courses"], responses=PROBLEMS)
+
+
+class NewCourse(Body):
+    title: str = Field(examples=["Learning theory, autumn"])
+    time_zone: str = Field(default="UTC", examples=["America/Chicago"])
+
+
+class CourseSettings(Body):
+    """What is left out stays as it is."""
+
+    title: str | None = None
+    time_zone: str | None = None
+    archived: bool | None = None
+    board_hidden: bool | None = None
+    frozen: bool | None = None
+
+
+class CourseReply(BaseModel):
+    id: int
+    title: str
+    time_zone: str
+    archived: bool
+    board_hidden: bool
+    frozen_at: datetime | None
+    role: CourseRole
+    verified: bool = Field(description="Whether you are a student who may do graded work.")
+    code: str | None = Field(description="For staff: what students join by.")
+
+    @classmethod
+    def of(cls, place: Place) -> "CourseReply":
+        own = {"role": place.role, "verified": place.verified}
+        code = place.course.code if place.is_staff else None
+        return cls.model_validate(place.course.model_dump() | own | {"code": code})
+
+
+class CoursesReply(BaseModel):
+    courses: list[CourseReply]
+
+
+@router.get("/api/v1/courses")
+async def get_courses(site: ThisSite, player: Caller) -> CoursesReply:
+    """The courses that you teach or take."""
+    return CoursesReply(courses=list(map(CourseReply.of, await access.places_of(site, player))))
+
+
+@router.post("/api/v1/courses", status_code=201)
+async def create_course(site: ThisSite, player: Caller, body: NewCourse) -> CourseReply:
+    """For an instructor."""
+    course = await service.create(site, player, body.title, body.time_zone)
+    return CourseReply.of(Place(course, "instructor"))
+
+
+@router.get(API)
+async def get_course(place: AnyCaller) -> CourseReply:
+    """A course that you are in."""
+    return CourseReply.of(place)
+
+
+@router.patch(API)
+async def change_course(
+    site: ThisSite, place: InstructorCaller, body: CourseSettings
+) -> CourseReply:
+    """Rename or archive the course, or hide or freeze its leaderboard."""
+    course = await service.configure(site, place.course, **body.model_dump())
+    return CourseReply.of(place._replace(course=course))
+
+
+@router.delete(API, status_code=204)
+async def delete_course(site: ThisSite, place: InstructorCaller, title: str) -> None:
+    """Delete the course with its students and graded games. Give its `title` to confirm."""
+    await ending.delete(site, place.course, title)

@@ -1,0 +1,127 @@
+from datetime import date
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, Request, Response
+
+from app.courses import access, ending, service, times
+from app.courses.access import Place
+from app.courses.routing import PAGES, Instructor, Staff, go, show
+from app.courses.service import StaffRole
+from app.staff import invitations
+from app.web.context import Member, ThisSite, Visitor, site_of
+from app.web.fields import RowId, Text, Tick
+from app.web.rendering import from_htmx, full_address, qr_code, redirect, render
+
+router = APIRouter()
+Switch = Annotated[bool | None, Form()]
+Setting = Annotated[str | None, Form()]
+
+
+@router.get("/courses")
+async def list_courses(request: Request, site: ThisSite, visitor: Visitor) -> Response:
+    """The whole page, or for the home page just the links."""
+    places = await access.places_of(site, visitor) if visitor else []
+    if from_htmx(request):
+        return render(request, "courses/links.html", places=places)
+    return render(request, "courses/list.html", places=places, zones=times.zone_names)
+
+
+@router.post("/courses")
+async def start_course(
+    request: Request, site: ThisSite, player: Member, title: Text = "", time_zone: Text = "UTC"
+) -> Response:
+    course = await service.create(site, player, title, time_zone)
+    return redirect(request, f"/courses/{course.id}/dashboard")
+
+
+@router.get(f"{PAGES}/code")
+async def show_join_code(request: Request, place: Staff) -> Response:
+    link = full_address(request, f"/c/{place.course.code}")
+    return show(request, place, "courses/code.html", link=link, qr=qr_code(link))
+
+
+async def _settings_page(request: Request, place: Place, **shown: Any) -> Response:
+    teachers = await service.teachers(site_of(request), place.course.id)
+    return show(
+        request, place, "courses/settings.html", teachers=teachers, zones=times.zone_names, **shown
+    )
+
+
+@router.get(f"{PAGES}/settings")
+async def show_course_settings(
+    request: Request, place: Instructor, saved: bool = False
+) -> Response:
+    return await _settings_page(request, place, saved=saved)
+
+
+@router.post(f"{PAGES}/settings")
+async def save_course_settings(
+    request: Request,
+    site: ThisSite,
+    place: Instructor,
+    title: Setting = None,
+    time_zone: Setting = None,
+    archived: Switch = None,
+    new_code: Tick = False,
+) -> Response:
+    await service.configure(
+        site, place.course, title=title, time_zone=time_zone, archived=archived, new_code=new_code
+    )
+    return go(request, place, "/settings?saved=1")
+
+
+@router.post(f"{PAGES}/leaderboard")
+async def set_course_board(
+    request: Request, site: ThisSite, place: Staff, hidden: Switch = None, frozen: Switch = None
+) -> Response:
+    await service.configure(site, place.course, board_hidden=hidden, frozen=frozen)
+    return go(request, place, "/leaderboard")
+
+
+@router.post(f"{PAGES}/staff")
+async def add_course_staff(
+    request: Request,
+    site: ThisSite,
+    place: Instructor,
+    role: Annotated[StaffRole, Form()],
+    username: Text = "",
+) -> Response:
+    await service.add_teacher(site, place.course.id, username, role)
+    return go(request, place, "/settings")
+
+
+@router.post(f"{PAGES}/staff/invitations")
+async def invite_assistant(request: Request, site: ThisSite, place: Instructor) -> Response:
+    link = full_address(request, await invitations.invite_assistant(site, place.course.id))
+    return await _settings_page(request, place, link=link, days=invitations.DAYS)
+
+
+@router.post(f"{PAGES}/staff/{{player_id}}/remove")
+async def remove_course_staff(
+    request: Request, site: ThisSite, player: Member, place: Instructor, player_id: RowId
+) -> Response:
+    await service.remove_teacher(site, place.course.id, player_id)
+    if player_id == player.id:
+        return redirect(request, "/courses")
+    return go(request, place, "/settings")
+
+
+@router.post(f"{PAGES}/copy")
+async def copy_to_new_term(
+    request: Request,
+    site: ThisSite,
+    player: Member,
+    place: Instructor,
+    title: Text = "",
+    first_due: Annotated[date | None, Form()] = None,
+) -> Response:
+    course = await ending.copy(site, player, place.course, title, first_due)
+    return redirect(request, f"/courses/{course.id}/assignments")
+
+
+@router.post(f"{PAGES}/delete")
+async def delete_confirmed_course(
+    request: Request, site: ThisSite, place: Instructor, title: Text = ""
+) -> Response:
+    await ending.delete(site, place.course, title)
+    return redirect(request, "/courses")

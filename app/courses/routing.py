@@ -1,0 +1,62 @@
+"""What routes under /courses/{course_id} ask for. A caller is refused before a body is checked."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import Depends, Request, Response
+
+from app.accounts.service import Identity
+from app.courses import times
+from app.courses.access import Place, require_course_instructor, require_place, require_staff
+from app.site import Site
+from app.web.context import Caller, Member, ThisSite
+from app.web.fields import RowId
+from app.web.rendering import redirect, render
+from app.web.replies import problems
+
+Requirement = Callable[[Site, Identity, int], Awaitable[Place]]
+PAGES = "/courses/{course_id}"
+API = f"/api/v1{PAGES}"
+PROBLEMS = problems(401, 403, 404, 413, 422, 429, 503)
+
+
+def _by_cookie(require: Requirement) -> Any:
+    async def place(site: ThisSite, player: Member, course_id: RowId) -> Place:
+        return await require(site, player, course_id)
+
+    return Depends(place)
+
+
+def _by_token(require: Requirement) -> Any:
+    async def place(site: ThisSite, player: Caller, course_id: RowId) -> Place:
+        return await require(site, player, course_id)
+
+    return Depends(place)
+
+
+Anyone = Annotated[Place, _by_cookie(require_place)]
+Staff = Annotated[Place, _by_cookie(require_staff)]
+Instructor = Annotated[Place, _by_cookie(require_course_instructor)]
+AnyCaller = Annotated[Place, _by_token(require_place)]
+StaffCaller = Annotated[Place, _by_token(require_staff)]
+InstructorCaller = Annotated[Place, _by_token(require_course_instructor)]
+
+
+def show(request: Request, place: Place, template: str, **context: Any) -> Response:
+    """A page of the course. Its template starts the course's addresses with {{ here }}."""
+    course = place.course
+    return render(
+        request,
+        template,
+        place=place,
+        course=course,
+        here=f"{request.scope['root_path']}/courses/{course.id}",
+        at=partial(times.spoken, zone=course.time_zone),
+        as_field=partial(times.as_field, zone=course.time_zone),
+        **context,
+    )
+
+
+def go(request: Request, place: Place, path: str = "") -> Response:
+    return redirect(request, f"/courses/{place.course.id}{path}")

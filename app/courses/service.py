@@ -1,0 +1,147 @@
+"""Making a course, its settings and its staff."""
+
+import re
+import secrets
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+import sqlalchemy as sa
+
+from app.accounts import nicknames
+from app.accounts.models import PLAYER
+from app.accounts.service import Identity
+from app.courses import times
+from app.courses.access import NO_SUCH_COURSE
+from app.courses.models import COURSE, ENROLMENT, TEACHER, Course
+from app.db.columns import now
+from app.db.database import AnyRow
+from app.engine.errors import Invalid
+from app.errors import Forbidden, NotFound
+from app.site import Site
+from app.staff import service as staff
+
+Result = TypeVar("Result")
+StaffRole = Literal["instructor", "assistant"]
+LONGEST_TITLE = 100
+# No vowels, and nothing that looks like something else. Eight of them are too many to guess.
+CODE_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
+
+
+async def change(site: Site, course_id: int, work: Callable[[sa.Connection], Result]) -> Result:
+    """Every write to a course comes through here, so that its dashboard hears of it."""
+
+    def store(connection: sa.Connection) -> Result:
+        if not connection.scalar(sa.select(COURSE.c.id).filter_by(id=course_id)):
+            raise NotFound(NO_SUCH_COURSE)
+        return work(connection)
+
+    result = await site.db.write(store)
+    site.events.publish("course", str(course_id))
+    return result
+
+
+def clean_title(typed: str) -> str:
+    return nicknames.clean(typed, "title", LONGEST_TITLE)
+
+
+def _grouped(letters: str) -> str:
+    return f"{letters[:4]}-{letters[4:]}"
+
+
+def _new_code() -> str:
+    return _grouped("".join(secrets.choice(CODE_LETTERS) for _ in range(8)))
+
+
+def add_course(connection: sa.Connection, founder: Identity, title: str, time_zone: str) -> Course:
+    if not founder.is_instructor:
+        raise Forbidden("Only an instructor can start a course. Sign in as one first.")
+    course = Course(
+        title=clean_title(title),
+        code=_new_code(),
+        time_zone=times.checked_zone(time_zone),
+        created_at=now(),
+    )
+    insert = COURSE.insert().values(course.model_dump(exclude={"id"})).returning(COURSE.c.id)
+    course.id = connection.execute(insert).scalar_one()
+    connection.execute(
+        TEACHER.insert().values(course_id=course.id, player_id=founder.id, role="instructor")
+    )
+    return course
+
+
+async def create(site: Site, founder: Identity, title: str, time_zone: str) -> Course:
+    return await site.db.write(lambda db: add_course(db, founder, title, time_zone))
+
+
+async def by_code(site: Site, typed: str) -> Course:
+    code = _grouped(re.sub(r"[^0-9A-Z]", "", typed.upper()))
+    row = await site.db.first(COURSE.select().filter_by(code=code))
+    if row is None:
+        raise NotFound("No course has this code. It has eight letters and digits: check each one.")
+    return Course(**row._mapping)
+
+
+async def configure(
+    site: Site,
+    course: Course,
+    *,
+    title: str | None = None,
+    time_zone: str | None = None,
+    archived: bool | None = None,
+    board_hidden: bool | None = None,
+    frozen: bool | None = None,
+    new_code: bool = False,
+) -> Course:
+    """None leaves a setting as it is."""
+    wanted: dict[str, Any] = {
+        "title": None if title is None else clean_title(title),
+        "time_zone": None if time_zone is None else times.checked_zone(time_zone),
+        "archived": archived,
+        "board_hidden": board_hidden,
+        "code": _new_code() if new_code else None,
+    }
+    values = {name: value for name, value in wanted.items() if value is not None}
+    if frozen is not None:
+        values["frozen_at"] = (course.frozen_at or now()) if frozen else None
+    if not values:
+        return course
+    update = COURSE.update().filter_by(id=course.id).values(values).returning(COURSE)
+    return Course(**(await change(site, course.id, lambda db: db.execute(update).one()))._mapping)
+
+
+async def teachers(site: Site, course_id: int) -> list[AnyRow]:
+    query = sa.select(PLAYER.c.id, PLAYER.c.name, TEACHER.c.role).join(TEACHER)
+    return await site.db.rows(query.where(TEACHER.c.course_id == course_id).order_by(PLAYER.c.name))
+
+
+def _dismiss(connection: sa.Connection, course_id: int, player_id: int) -> None:
+    connection.execute(TEACHER.delete().filter_by(course_id=course_id, player_id=player_id))
+
+
+def _keep_an_instructor(connection: sa.Connection, course_id: int) -> None:
+    leading = TEACHER.select().filter_by(course_id=course_id, role="instructor")
+    if not connection.execute(leading).first():
+        raise Invalid("A course needs an instructor. Add another one first.")
+
+
+async def add_teacher(site: Site, course_id: int, username: str, role: StaffRole) -> None:
+    def store(connection: sa.Connection) -> None:
+        login = staff.login_of(connection, staff.clean_username(username))
+        if login is None:
+            raise NotFound("No account has this username. Invite them first.")
+        place = {"course_id": course_id, "player_id": login.id}
+        if connection.execute(ENROLMENT.select().filter_by(**place)).first():
+            raise Invalid(f"{login.name} is a student of this course. Delete that student first.")
+        _dismiss(connection, course_id, login.id)
+        connection.execute(TEACHER.insert().values(role=role, **place))
+        _keep_an_instructor(connection, course_id)
+
+    await change(site, course_id, store)
+
+
+async def remove_teacher(site: Site, course_id: int, player_id: int) -> None:
+    def store(connection: sa.Connection) -> None:
+        _dismiss(connection, course_id, player_id)
+        _keep_an_instructor(connection, course_id)
+
+    await change(site, course_id, store)

@@ -1,0 +1,111 @@
+import asyncio
+from functools import partial
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+
+from app.assignments import attempts, rules
+from app.assignments import service as assignments
+from app.assignments.kinds import GAMES, KINDS
+from app.courses.routing import PAGES, Staff, show
+from app.dashboard import activities, exports, gradebook, histogram, overview
+from app.dashboard.exports import Choices
+from app.dashboard.overview import Filters
+from app.review import costly
+from app.rosters.exports import LAYOUTS, lacking
+from app.students import entries
+from app.web.context import ThisSite
+from app.web.downloads import download
+from app.web.fields import RowId
+from app.web.rendering import full_address
+
+router = APIRouter(prefix=PAGES)
+
+
+@router.get("/dashboard")
+async def show_dashboard(
+    request: Request, site: ThisSite, place: Staff, filters: Annotated[Filters, Query()]
+) -> Response:
+    book = await gradebook.read(site, place.course)
+    page = partial(show, request, place, "dashboard/overview.html", per_page=overview.PAGE)
+    return await asyncio.to_thread(
+        lambda: page(book=book, seen=overview.of(book, filters), filters=filters)
+    )
+
+
+@router.get("/assignments/{assignment_id}/results")
+async def show_results(
+    request: Request, site: ThisSite, place: Staff, assignment_id: RowId
+) -> Response:
+    assignment = await assignments.find(site, place, assignment_id)
+    book = await gradebook.read(site, place.course, [assignment])
+    students = {each.id: each for each in book.students if each.verified}
+    [column] = book.columns
+    gaps = [g.gap for key, g in column.grades.items() if key in students and g.gap is not None]
+    return show(
+        request,
+        place,
+        "dashboard/results.html",
+        assignment=assignment,
+        rule=rules.in_words(assignment),
+        students=students,
+        summary=overview.summarise(column, set(students)),
+        histogram=histogram.of(assignment, gaps, histogram.bound_of(assignment)) if gaps else None,
+        reviewed=assignment.kind == GAMES,
+    )
+
+
+@router.get("/assignments/{assignment_id}/costly")
+async def show_costly_moves(
+    request: Request, site: ThisSite, place: Staff, assignment_id: RowId
+) -> Response:
+    assignment = await assignments.find(site, place, assignment_id)
+    found = await costly.most_common(site, assignment.venue)
+    return show(request, place, "dashboard/costly.html", assignment=assignment, costly=found)
+
+
+@router.get("/students/{entry_id}")
+async def show_student(
+    request: Request, site: ThisSite, place: Staff, entry_id: RowId, saved: int | None = None
+) -> Response:
+    entry = await entries.find(site, place.course.id, entry_id)
+    homework = await attempts.homework_of(site, place.course, entry_id)
+    chosen = [each.assignment for each in homework]
+    return show(
+        request,
+        place,
+        "dashboard/student.html",
+        entry=entry,
+        homework=homework,
+        made=await site.db.read(lambda db: attempts.read_attempts(db, entry_id, chosen)),
+        activities=await site.db.read(lambda db: activities.read(db, place.course.id)),
+        link=full_address(request, f"/s/{entry.link}"),
+        kinds=KINDS,
+        saved=saved,
+    )
+
+
+@router.get("/grades")
+async def offer_grades(request: Request, site: ThisSite, place: Staff) -> Response:
+    book = await gradebook.read(site, place.course)
+    students = [each.student for each in book.students if each.verified]
+    unknown = {layout: lacking(layout, students) for layout in LAYOUTS}
+    return show(
+        request, place, "dashboard/grades.html", book=book, layouts=LAYOUTS, unknown=unknown
+    )
+
+
+@router.get("/grades/export")
+async def download_grades(
+    site: ThisSite, place: Staff, choices: Annotated[Choices, Query()]
+) -> Response:
+    chunks, media_type, suffix = await exports.grades(site, place.course, choices)
+    return download(chunks, media_type, f"{place.course.title} grades {choices.layout}{suffix}")
+
+
+@router.get("/rounds/export")
+async def download_rounds(
+    site: ThisSite, place: Staff, layout: Literal["csv", "xlsx"] = "csv"
+) -> Response:
+    chunks, media_type, suffix = await exports.rounds(site, place.course, layout == "xlsx")
+    return download(chunks, media_type, f"{place.course.title} rounds{suffix}")

@@ -1,0 +1,1 @@
+"""A course of simulated students, for a first look and for benchmarks."""

@@ -1,0 +1,129 @@
+"""Fills a site with one course. Its students' attempts are copies of a few games really played."""
+
+import secrets
+from datetime import timedelta
+from functools import partial
+from itertools import cycle, islice
+from random import Random
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from app.accounts import nicknames
+from app.accounts.models import PLAYER
+from app.accounts.service import Identity
+from app.assignments import kinds
+from app.assignments import service as assignments
+from app.assignments.models import Assignment
+from app.assignments.rules import Rules
+from app.courses import service as courses
+from app.courses.models import ENROLMENT, ENTRY, Course
+from app.db.columns import now
+from app.demo import players
+from app.play import store
+from app.play.models import GAME, ROUND
+from app.rosters.student import Student
+from app.site import Site
+from app.students import entries
+
+TITLE = "Demo course (simulated students)"
+LEVELS = "first-game spam-word guess-the-threshold spam-filter even-splits lines".split()
+FIRST_NAMES = (
+    "Ada Amir Bo Chloé Dara Elif Femi Grace Hiro Inês Jonas Kofi Lena Mei Noor Omar".split()
+)
+LAST_NAMES = "Abara Berg Costa Dubois Eze Fischer Gupta Haddad Ito Kim López Novák Okafor".split()
+SAMPLES = 24  # games for each assignment, from careless to perfect
+ATTEMPTS = 3
+
+
+class Simulated(NamedTuple):
+    player_id: int
+    skill: float
+    diligence: float
+
+
+def _add_students(connection: sa.Connection, course: Course, count: int) -> list[Simulated]:
+    rng = Random(count)
+    listed = [
+        Student(
+            f"{rng.choice(FIRST_NAMES)} {rng.choice(LAST_NAMES)}",
+            f"SIM{n:05}",
+            f"sim{n}@example.edu",
+            f"Section {'ABC'[n % 3]}",
+            f"sim{n}",
+        )
+        for n in range(1, count + 1)
+    ]
+    rows = [entries.new_row(course.id, each, verified=True) for each in listed]
+    entry_ids = connection.scalars(ENTRY.insert().returning(ENTRY.c.id), rows).all()
+    joined = [entry_id for entry_id in sorted(entry_ids) if rng.random() > 0.06]
+    guests = [{"name": nicknames.generate(), "role": "guest", "created_at": now()} for _ in joined]
+    player_ids = connection.scalars(PLAYER.insert().returning(PLAYER.c.id), guests).all()
+    connection.execute(
+        ENROLMENT.insert().values(course_id=course.id),
+        [{"player_id": p, "entry_id": e} for p, e in zip(player_ids, joined, strict=True)],
+    )
+    return [Simulated(each, rng.betavariate(2, 1.5), rng.random()) for each in player_ids]
+
+
+def _add_attempts(
+    connection: sa.Connection,
+    assignment: Assignment,
+    samples: list[players.Sample],
+    students: list[Simulated],
+    persistent: bool,
+) -> None:
+    rng, games, rounds = Random(assignment.id), [], []
+    assert assignment.due_at is not None
+    overdue = assignment.due_at < now()
+    stored = [store.row_of(game) for game, _ in samples]
+    for player_id, skill, diligence in students:
+        if diligence < rng.random() * (0.1 if overdue or persistent else 0.7):
+            continue
+        when = min(now(), assignment.due_at) - timedelta(hours=rng.uniform(2, 60))
+        if overdue and diligence < 0.1:
+            when = min(now() - timedelta(hours=1), assignment.due_at + timedelta(hours=9))
+        for attempt in range(ATTEMPTS if persistent else rng.randint(1, ATTEMPTS)):
+            index = max(0, min(SAMPLES - 1, round(rng.gauss(skill * SAMPLES, 3))))
+            began = when + timedelta(minutes=10 * attempt)
+            own: dict[str, Any] = {"id": secrets.token_hex(8), "player_id": player_id}
+            times = {"created_at": began, "finished_at": began + timedelta(minutes=4)}
+            games.append(stored[index] | own | times | {"venue": assignment.venue})
+            rounds += [{"game_id": own["id"], **played._asdict()} for played in samples[index][1]]
+            if games[-1]["result"] == games[-1]["par"] and not persistent:
+                break
+    if games:
+        connection.execute(GAME.insert(), games)
+        connection.execute(ROUND.insert(), rounds)
+
+
+async def populate(
+    site: Site,
+    instructor: Identity,
+    students: int = 80,
+    levels: list[str] = LEVELS,
+    count: int = len(LEVELS),
+    persistent: bool = False,
+) -> Course:
+    """`count` assignments, half of them past. `persistent` students use every attempt."""
+    course = await courses.create(site, instructor, TITLE, "UTC")
+    simulated = await site.db.write(lambda db: _add_students(db, course, students))
+    tasks = {level: await kinds.task_for(site, level) for level in levels}
+    samples: dict[str, list[players.Sample]] = {}
+    for index, level in enumerate(islice(cycle(levels), count)):
+        day = now().replace(hour=23, minute=59, second=59, microsecond=0)
+        rules = Rules(due_at=day + timedelta(days=2 * index - count + 1), attempts=ATTEMPTS)
+        [assignment] = await assignments.assign(site, course, [tasks[level]], rules)
+        if level not in samples:
+            skills = (0.1 + 0.9 * n / (SAMPLES - 1) for n in range(SAMPLES))
+            samples[level] = [players.play(assignment, each, f"{level}{each}") for each in skills]
+        await site.db.write(
+            partial(
+                _add_attempts,
+                assignment=assignment,
+                samples=samples[level],
+                students=simulated,
+                persistent=persistent,
+            )
+        )
+    return course

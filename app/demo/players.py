@@ -1,0 +1,40 @@
+"""Simulated students play real games: a good move with the chance `skill`, else a careless one."""
+
+from random import Random
+
+from app.assignments.attempts import terms_of
+from app.assignments.models import Assignment
+from app.engine import referee
+from app.engine.position import Position, Round
+from app.engine.referee import OPPOSITE, Move
+from app.engine.review.game import hint
+from app.engine.review.opening import random_opening
+from app.engine.setup import Setup
+from app.play.game import LiveGame
+
+Sample = tuple[LiveGame, list[Round]]
+
+
+def _careless(position: Position, rng: Random) -> Move:
+    if position.turn == "prediction":
+        return {"prediction": rng.choice((1, -1))}
+    drawn = [position.setup.hypotheses.random_instance(rng) for _ in range(30)]
+    telling = (x for x in drawn if len(referee.allowed(position, x)) == 2)
+    return {"x": next(telling, drawn[0]), "y": OPPOSITE}
+
+
+def play(assignment: Assignment, skill: float, seed: str) -> Sample:
+    setup, terms, rng = Setup.from_json(assignment.spec), terms_of(assignment), Random(seed)
+    rounds: list[Round] = []
+    if assignment.random_openings and (opening := random_opening(setup, seed)):
+        rounds += opening.rounds
+        terms = terms._replace(par=opening.par.value, given=len(rounds))
+    position = referee.resume(setup, seed, rounds)
+    while not position.over:
+        advice = hint(position) if rng.random() < skill else None
+        position, played = referee.play(
+            position, advice.move if advice else _careless(position, rng)
+        )
+        assert played is not None
+        rounds.append(played)
+    return LiveGame("", 0, None, terms, position), rounds

@@ -1,0 +1,31 @@
+"""A course's boards: one for each assignment, and one for each level."""
+
+from typing import NamedTuple, cast
+
+from app.assignments import service as assignments
+from app.assignments.kinds import KINDS
+from app.courses.access import Place
+from app.engine.setup import Role
+from app.errors import Forbidden
+from app.leaderboard.service import Board
+from app.levels.catalog import find_level
+from app.site import Site
+
+
+class Chosen(NamedTuple):
+    title: str
+    board: Board
+    mistakes: bool = False  # whether its scores count them
+
+
+async def board_of(site: Site, place: Place, key: str) -> Chosen:
+    """The key is an assignment's id, or a level's."""
+    if place.course.board_hidden and not place.is_staff:
+        raise Forbidden("The staff have hidden this course's leaderboard.")
+    if not (key.isascii() and key.isdecimal() and len(key) < 10):
+        level = find_level(key)
+        board = Board.of(level)._replace(course_id=place.course.id)
+        return Chosen(level.title, board, level.setup.hypotheses.counts_mistakes)
+    homework = await assignments.find(site, place, int(key))
+    table, role = KINDS[homework.kind].table, cast(Role, homework.role)
+    return Chosen(homework.title, Board(homework.venue, role, False, False, place.course.id, table))

@@ -1,0 +1,171 @@
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field
+
+from app.courses import service as courses
+from app.courses.api import CourseReply
+from app.courses.routing import API, PROBLEMS, AnyCaller, InstructorCaller, StaffCaller
+from app.engine.errors import Invalid
+from app.rosters.reading import LIMITS
+from app.rosters.student import Student
+from app.students import claims, entries, importing, joining, service
+from app.students.claims import Decision, Decisions, EntryId
+from app.students.entries import Listed
+from app.students.service import Edit
+from app.web.context import Caller, ThisSite
+from app.web.fields import RowId
+from app.web.rendering import full_address
+from app.web.replies import Body
+
+router = APIRouter(tags=["Students"], responses=PROBLEMS)
+ONE = f"{API}/students/{{entry_id}}"
+FILE_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+
+class Joining(Body):
+    code: str
+
+
+class Claiming(Body):
+    name: str
+    identifier: str = Field(default="", description="Your student ID or email.")
+
+
+class Deciding(Body):
+    decisions: Decisions = Field(
+        description='For each claiming student: the id of whom they are, "new" or "decline".'
+    )
+
+
+class Editing(Edit, Body):
+    """What is left out stays as it is. An empty text clears its field."""
+
+
+class Merging(Body):
+    other: EntryId
+
+
+class StudentReply(BaseModel):
+    id: int
+    name: str | None
+    student_id: str | None
+    email: str | None
+    section: str | None
+    username: str | None
+    canvas_id: str | None
+    nickname: str | None = Field(description="Null until they have joined.")
+    verified: bool = Field(description="If not, the details are only what they claim.")
+    hidden: bool
+    removed: bool
+    link: str | None = Field(description="Their personal link.")
+    advice: Decision | None = Field(description="For a claim that nothing speaks against.")
+
+
+class StudentsReply(BaseModel):
+    students: list[StudentReply]
+
+
+class Imported(BaseModel):
+    stored: bool
+    added: list[Student]
+    changed: list[Student]
+    missing: list[Student]
+    unchanged: int
+    skipped: list[str] = Field(description="The rows that are not students, and why.")
+
+
+def _reply(entry: Listed, address: str, advice: Decision | None = None) -> StudentReply:
+    link = f"{address}/s/{entry.link}" if entry.verified else None
+    extra = {"link": link, "advice": advice}
+    return StudentReply.model_validate(entry._asdict() | vars(entry.student) | extra)
+
+
+@router.post("/api/v1/join")
+async def join_course(site: ThisSite, player: Caller, body: Joining) -> CourseReply:
+    """Join a course by its code. Joining again changes nothing."""
+    course = await courses.by_code(site, body.code)
+    return CourseReply.of(await joining.join(site, player, course.id))
+
+
+@router.put(f"{API}/claim", status_code=204)
+async def put_claim(site: ThisSite, place: AnyCaller, body: Claiming) -> None:
+    """Say who you are. Graded work opens once staff approve it."""
+    await claims.claim(site, place, body.name, body.identifier)
+
+
+@router.post(f"{API}/claims", status_code=204)
+async def settle_claims(site: ThisSite, place: StaffCaller, body: Deciding) -> None:
+    """Approve or decline claims, many at once."""
+    await claims.decide(site, place.course.id, body.decisions)
+
+
+@router.post(f"{API}/roster", max_body_size=LIMITS.size, openapi_extra=FILE_BODY)
+async def import_roster(
+    request: Request,
+    site: ThisSite,
+    place: InstructorCaller,
+    preview: bool = False,
+    remove_missing: bool = False,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Imported:
+    """Import the class list that is the request's body: CSV, TSV, xlsx, or a list of emails."""
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise Invalid("Send the file itself as the body, as `curl --data-binary @FILE` does.")
+    content = await request.body()
+    seen = await importing.preview(site, place.course, content, encoding=encoding, sheet=sheet)
+    if not preview:
+        await importing.apply(site, place.course, seen, remove_missing)
+    return Imported(
+        stored=not preview,
+        added=seen.difference.added,
+        changed=[each.after for each in seen.difference.changed],
+        missing=[each.student for each in seen.missing],
+        unchanged=len(seen.difference.unchanged),
+        skipped=[f"Row {each.row}: {each.reason}" for each in seen.roster.skipped],
+    )
+
+
+@router.get(f"{API}/students")
+async def get_students(request: Request, site: ThisSite, place: StaffCaller) -> StudentsReply:
+    """Everyone on the class list, and everyone who has joined."""
+    listed, address = await entries.of_course(site, place.course.id), full_address(request, "")
+    advice = {each.entry.id: each.advice for each in claims.waiting(listed)}
+    return StudentsReply(students=[_reply(e, address, advice.get(e.id)) for e in listed])
+
+
+@router.patch(ONE)
+async def change_student(
+    request: Request, site: ThisSite, place: StaffCaller, entry_id: RowId, body: Editing
+) -> StudentReply:
+    """Rename, hide, remove or restore a student."""
+    entry = await service.edit(site, place.course.id, entry_id, body)
+    return _reply(entry, full_address(request, ""))
+
+
+@router.post(f"{ONE}/link")
+async def renew_student_link(
+    request: Request, site: ThisSite, place: StaffCaller, entry_id: RowId
+) -> StudentReply:
+    """A new personal link. The old one ends, and so does the access that it gave."""
+    entry = await service.renew_link(site, place.course.id, entry_id)
+    return _reply(entry, full_address(request, ""))
+
+
+@router.post(f"{ONE}/merge")
+async def merge_students(
+    request: Request, site: ThisSite, place: StaffCaller, entry_id: RowId, body: Merging
+) -> StudentReply:
+    """Make one student of two. All games stay, and the attempts add up."""
+    entry = await service.merge(site, place.course.id, entry_id, body.other)
+    return _reply(entry, full_address(request, ""))
+
+
+@router.delete(ONE, status_code=204)
+async def delete_student(site: ThisSite, place: InstructorCaller, entry_id: RowId) -> None:
+    """Delete a student who was removed, with their graded work."""
+    await service.delete(site, place.course.id, entry_id)

@@ -1,0 +1,74 @@
+"""Bringing a class list into a course: a preview first, and then all of it or nothing."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from app.courses import service as courses
+from app.courses.models import COURSE, ENTRY, Course
+from app.engine.errors import Invalid
+from app.engine.protocols import Cost
+from app.rosters.exports import title_of_column
+from app.rosters.matching import Difference, match
+from app.rosters.reading import Roster, read_roster
+from app.site import Site
+from app.students import entries
+from app.students.entries import Listed
+
+SMALL_FILE = 2**18  # bytes. Reading more would hold the interpreter's lock for too long
+_UPDATE = ENTRY.update().where(ENTRY.c.id == sa.bindparam("entry"))
+
+
+class Preview(NamedTuple):
+    roster: Roster
+    difference: Difference[int]
+    stored: dict[int, Listed]
+
+    @property
+    def missing(self) -> list[Listed]:
+        absent = (self.stored[key] for key in self.difference.missing)
+        return [entry for entry in absent if not entry.removed]
+
+    @property
+    def still_removed(self) -> list[Listed]:
+        """In the file, but removed by staff. An import does not undo that."""
+        absent = set(self.difference.missing)
+        return [each for each in self.stored.values() if each.removed and each.id not in absent]
+
+
+def _class_list(course_id: int) -> sa.ColumnElement[bool]:
+    return (ENTRY.c.course_id == course_id) & ENTRY.c.verified
+
+
+async def preview(site: Site, course: Course, content: bytes | str, **options: Any) -> Preview:
+    """The options are those of `read_roster`."""
+    cost = Cost.ARRAYS if len(content) < SMALL_FILE else Cost.SEARCH
+    roster = await site.compute.run(cost, partial(read_roster, content, **options))
+
+    def compare(connection: sa.Connection) -> Preview:
+        stored = {e.id: e for e in entries.read_entries(connection, _class_list(course.id))}
+        students = {key: entry.student for key, entry in stored.items()}
+        return Preview(roster, match(students, roster.students), stored)
+
+    return await site.db.read(compare)
+
+
+async def apply(site: Site, course: Course, seen: Preview, remove_missing: bool) -> None:
+    """Those who are missing keep their work, also when they are removed."""
+    added = [entries.new_row(course.id, each, verified=True) for each in seen.difference.added]
+    changed = [{"entry": each.key, **vars(each.after)} for each in seen.difference.changed]
+    removed = [{"entry": each.id, "removed": True} for each in seen.missing if remove_missing]
+    headers = [*course.grade_columns, *seen.roster.grade_columns]
+    newest = list({(title_of_column(each), "|" in each): each for each in headers}.values())
+
+    def store(connection: sa.Connection) -> None:
+        current = connection.scalars(sa.select(ENTRY.c.id).where(_class_list(course.id)))
+        if set(current) != seen.stored.keys():
+            raise Invalid("The class list changed just now, so nothing was imported. Try again.")
+        for statement, rows in ((ENTRY.insert(), added), (_UPDATE, changed), (_UPDATE, removed)):
+            if rows:
+                connection.execute(statement, rows)
+        connection.execute(COURSE.update().filter_by(id=course.id).values(grade_columns=newest))
+
+    await courses.change(site, course.id, store)

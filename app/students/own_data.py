@@ -1,0 +1,107 @@
+"""A player downloads, or deletes, what the site holds about them."""
+
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import Any
+
+import orjson
+import sqlalchemy as sa
+
+from app.accounts.models import PLAYER
+from app.accounts.service import Identity
+from app.assignments import attempts, work
+from app.courses.models import COURSE, ENROLMENT, ENTRY, Course
+from app.dashboard import activities
+from app.engine.snapshot import sealed_truths
+from app.errors import Forbidden
+from app.play.models import GAME, ROUND
+from app.site import Site
+from app.students import entries
+
+GAME_FACTS = "id", "player_id", "venue", "created_at", "finished_at", "t", "result", "par"
+
+
+def _with_bots(player_id: int) -> sa.ColumnElement[bool]:
+    return (PLAYER.c.id == player_id) | (PLAYER.c.author_id == player_id)
+
+
+def _games(player_id: int) -> sa.Select[str]:
+    own = sa.select(PLAYER.c.id).where(_with_bots(player_id))
+    theirs = GAME.c.player_id.in_(own) | GAME.c.rival_id.in_(own)
+    return sa.select(GAME.c.id).where(theirs).order_by(GAME.c.created_at)
+
+
+def _read_course(connection: sa.Connection, enrolment: Any) -> dict[str, Any]:
+    row = connection.execute(COURSE.select().filter_by(id=enrolment.course_id)).one()
+    course, entry_id = Course(**row._mapping), enrolment.entry_id
+    return {
+        "title": course.title,
+        **vars(entries.read_entry(connection, course.id, entry_id).student),
+        "grades": [
+            {"assignment": each.title, "attempts": grade.attempts, "points": grade.points}
+            for _, each, grade in attempts.read_homework(connection, course, entry_id)
+        ],
+        "took_part": [
+            {"title": each.title, "held_at": each.held_at, "result": each.results[entry_id]}
+            for each in activities.read(connection, course.id)
+            if entry_id in each.results
+        ],
+    }
+
+
+def _read_person(connection: sa.Connection, player_id: int) -> dict[str, Any]:
+    players = connection.execute(PLAYER.select().where(_with_bots(player_id)))
+    enrolments = connection.execute(ENROLMENT.select().filter_by(player_id=player_id)).all()
+    return {
+        "players": [row._asdict() for row in players],
+        "courses": [_read_course(connection, each) for each in enrolments],
+    }
+
+
+def _read_game(connection: sa.Connection, game_id: str) -> bytes:
+    """A game in play may hold labels that its player does not know yet, so those stay out."""
+    game = connection.execute(GAME.select().filter_by(id=game_id)).first()
+    if game is None:
+        return b"null"
+    shown = ("t", "x", "prediction", *(("y", "loss") if game.finished_at else ()))
+    log = sa.select(*ROUND.c[shown]).filter_by(game_id=game_id).order_by(ROUND.c.t)
+    facts = {name: game._mapping[name] for name in GAME_FACTS}
+    rules = {name: game.setup[name] for name in ("hypotheses", "role", "opponent")}
+    rounds = [dict(zip(shown, row, strict=True)) for row in connection.execute(log)]
+    for t, (y, loss) in sealed_truths(game.snapshot).items() if game.finished_at else ():
+        rounds[t - 1].update(y=y, loss=loss)
+    return orjson.dumps(facts | rules | {"rounds": rounds})
+
+
+async def download(site: Site, player_id: int) -> AsyncIterator[bytes]:
+    """One JSON object, a game at a time."""
+    person = await site.db.read(partial(_read_person, player_id=player_id))
+    yield orjson.dumps(person, option=orjson.OPT_NON_STR_KEYS)[:-1] + b',"games":['
+    for index, (game_id,) in enumerate(await site.db.rows(_games(player_id))):
+        yield b"," * bool(index) + await site.db.read(partial(_read_game, game_id=game_id))
+    yield b"]}"
+
+
+async def delete(site: Site, player: Identity) -> None:
+    """Graded attempts stay with the student's entry, until staff delete them."""
+    if player.is_staff:
+        raise Forbidden("A staff account is closed by the site's owner.")
+
+    def store(connection: sa.Connection) -> tuple[list[int], list[int], list[str]]:
+        games = list(connection.scalars(_games(player.id)))
+        query = sa.select(ENROLMENT, ENTRY.c.verified).join(ENTRY)
+        enrolments = connection.execute(query.where(ENROLMENT.c.player_id == player.id)).all()
+        for enrolment in enrolments:
+            if enrolment.verified:
+                work.leave_behind(connection, enrolment)
+            else:
+                connection.execute(ENTRY.delete().filter_by(id=enrolment.entry_id))
+        gone = list(connection.scalars(sa.select(PLAYER.c.id).where(_with_bots(player.id))))
+        connection.execute(PLAYER.delete().filter_by(id=player.id))
+        return gone, [each.course_id for each in enrolments], games
+
+    players, course_ids, games = await site.db.write(store)
+    work.forget_games(site, games)
+    for topic, keys in (("player", players), ("course", course_ids)):
+        for key in keys:
+            site.events.publish(topic, str(key))

@@ -1,0 +1,86 @@
+"""What a student does: join, claim a name, follow their link, and look after their own data."""
+
+from fastapi import APIRouter, Request, Response
+
+from app.accounts import service as accounts
+from app.courses import access
+from app.courses import service as courses
+from app.courses.routing import PAGES, Anyone, go
+from app.engine.errors import Invalid
+from app.students import claims, joining, own_data
+from app.web.context import Member, ThisSite, Visitor, arrive, remember
+from app.web.downloads import download
+from app.web.fields import Text, Tick
+from app.web.rendering import redirect, render
+
+router = APIRouter()
+
+
+@router.get("/c")
+@router.get("/c/{code}")
+async def offer_course(request: Request, site: ThisSite, visitor: Visitor, code: str) -> Response:
+    course = await courses.by_code(site, code)
+    if visitor and (place := await access.place_in(site, visitor, course.id)):
+        return go(request, place)
+    return render(request, "students/join.html", course=course)
+
+
+@router.post("/c/{code}")
+async def join_by_code(
+    request: Request,
+    site: ThisSite,
+    visitor: Visitor,
+    code: str,
+    name: Text = "",
+    identifier: Text = "",
+) -> Response:
+    course = await courses.by_code(site, code)
+    place = await joining.join(site, visitor or await arrive(request), course.id)
+    if name.strip() and place.entry_id and not place.verified:
+        await claims.claim(site, place, name, identifier)
+    return go(request, place)
+
+
+@router.post(f"{PAGES}/claim")
+async def claim_name(
+    request: Request, site: ThisSite, place: Anyone, name: Text = "", identifier: Text = ""
+) -> Response:
+    await claims.claim(site, place, name, identifier)
+    return go(request, place)
+
+
+@router.get("/s/{link}")
+async def offer_student_link(
+    request: Request, site: ThisSite, visitor: Visitor, link: str
+) -> Response:
+    """Only asks: mail scanners open links."""
+    course, entry, current = await joining.invitee(site, link, visitor)
+    if current and current.id == entry.id:
+        return redirect(request, f"/courses/{course.id}")
+    return render(request, "students/link.html", course=course, entry=entry, current=current)
+
+
+@router.post("/s/{link}")
+async def follow_student_link(
+    request: Request, site: ThisSite, visitor: Visitor, link: str, bring: Tick = False
+) -> Response:
+    course, player = await joining.follow(site, link, visitor if bring else None)
+    if visitor is None or player.id != visitor.id:
+        remember(request, player, await accounts.sign_in(site, player.id))
+    return redirect(request, f"/courses/{course.id}")
+
+
+@router.get("/me/data")
+async def download_own_data(site: ThisSite, player: Member) -> Response:
+    return download(own_data.download(site, player.id), "application/json", "mistakebound.json")
+
+
+@router.post("/me/delete")
+async def delete_own_data(
+    request: Request, site: ThisSite, player: Member, sure: Tick = False
+) -> Response:
+    if not sure:
+        raise Invalid("Tick the box to confirm. Deleting cannot be undone.")
+    await own_data.delete(site, player)
+    remember(request, None)
+    return redirect(request, "/")

@@ -1,0 +1,154 @@
+"""What staff do to a student: edit, hide, remove, merge, delete, or issue a new link."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import BaseModel
+
+from app.accounts import nicknames
+from app.accounts.models import PLAYER, TOKEN
+from app.assignments import work
+from app.assignments.models import ADJUSTMENT
+from app.courses import service as courses
+from app.courses.models import ENROLMENT, ENTRY
+from app.engine.errors import Invalid
+from app.rosters.headers import FIELDS
+from app.rosters.matching import updated
+from app.rosters.reading import MAX_FIELD
+from app.site import Site
+from app.students import entries
+from app.students.entries import Listed, read_entry
+from app.tables.writing import write_csv
+
+
+class Edit(BaseModel):
+    """What is left out stays as it is. An empty text clears its field."""
+
+    name: str | None = None
+    student_id: str | None = None
+    email: str | None = None
+    section: str | None = None
+    username: str | None = None
+    nickname: str | None = None
+    hidden: bool | None = None
+    removed: bool | None = None
+
+
+def clean_detail(field: str, typed: str) -> str | None:
+    return nicknames.clean(typed, FIELDS[field].lower(), MAX_FIELD) if typed.strip() else None
+
+
+def players_of(entry_id: int) -> sa.Select[int]:
+    return sa.select(ENROLMENT.c.player_id).filter_by(entry_id=entry_id)
+
+
+def only_here(course_id: int) -> sa.ColumnElement[bool]:
+    """A player whom this course's links may stand for: it opens no other course, and no account."""
+    elsewhere = ENROLMENT.alias()
+    return PLAYER.c.role.in_(["guest", "stand-in"]) & ~sa.exists().where(
+        elsewhere.c.player_id == PLAYER.c.id, elsewhere.c.course_id != course_id
+    )
+
+
+def _announce_players(site: Site, player_ids: list[int]) -> None:
+    for player_id in player_ids:
+        site.events.publish("player", str(player_id))
+
+
+async def edit(site: Site, course_id: int, entry_id: int, wanted: Edit) -> Listed:
+    values: dict[str, Any] = {
+        field: clean_detail(field, value) if field in FIELDS else value
+        for field, value in wanted.model_dump(exclude_none=True, exclude={"nickname"}).items()
+    }
+
+    def store(connection: sa.Connection) -> tuple[Listed, list[int]]:
+        before, renamed = read_entry(connection, course_id, entry_id), []
+        if values:
+            connection.execute(ENTRY.update().filter_by(id=entry_id).values(values))
+        if wanted.nickname and wanted.nickname != before.nickname:
+            theirs = PLAYER.c.id.in_(players_of(entry_id)), PLAYER.c.role.in_(["guest", "bot"])
+            rename = PLAYER.update().where(*theirs).values(name=nicknames.clean(wanted.nickname))
+            renamed = list(connection.scalars(rename.returning(PLAYER.c.id)))
+        after = read_entry(connection, course_id, entry_id)
+        if after.verified and not after.student.label:
+            raise Invalid("A student needs a name, an email or an ID.")
+        return after, renamed
+
+    entry, renamed = await courses.change(site, course_id, store)
+    _announce_players(site, renamed)
+    return entry
+
+
+def merge_entries(connection: sa.Connection, kept: Listed, absorbed: Listed) -> None:
+    """Attempts follow their players, so they add up. Where both have a detail, `kept` wins."""
+    if kept.id == absorbed.id:
+        raise Invalid("Choose two different students to merge.")
+    if absorbed.verified and not kept.verified:
+        kept, absorbed = absorbed, kept
+    connection.execute(ENROLMENT.update().filter_by(entry_id=absorbed.id).values(entry_id=kept.id))
+    for other in connection.execute(ADJUSTMENT.select().filter_by(entry_id=absorbed.id)).all():
+        key = {"assignment_id": other.assignment_id, "entry_id": kept.id}
+        own = connection.execute(ADJUSTMENT.delete().filter_by(**key).returning(ADJUSTMENT)).first()
+        both = [each for each in (own, other) if each]
+        deciding = next((each for each in both if each.points is not None), both[0])
+        extension = {
+            "due_at": max((each.due_at for each in both if each.due_at), default=None),
+            "extra_attempts": max(each.extra_attempts for each in both),
+        }
+        connection.execute(ADJUSTMENT.insert(), deciding._asdict() | key | extension)
+    connection.execute(ENTRY.delete().filter_by(id=absorbed.id))
+    if absorbed.verified:  # what a student only claimed never enters the class list this way
+        details = vars(updated(absorbed.student, kept.student))
+        connection.execute(ENTRY.update().filter_by(id=kept.id).values(details))
+
+
+async def merge(site: Site, course_id: int, kept_id: int, absorbed_id: int) -> Listed:
+    def store(connection: sa.Connection) -> Listed:
+        pair = [read_entry(connection, course_id, each) for each in (kept_id, absorbed_id)]
+        merge_entries(connection, *pair)
+        return entries.read_entries(connection, ENTRY.c.id.in_([kept_id, absorbed_id]))[0]
+
+    return await courses.change(site, course_id, store)
+
+
+async def renew_link(site: Site, course_id: int, entry_id: int) -> Listed:
+    """The old link ends, and so does the access of every browser that is this student now."""
+
+    def store(connection: sa.Connection) -> tuple[Listed, list[int], list[str]]:
+        read_entry(connection, course_id, entry_id)
+        connection.execute(ENTRY.update().filter_by(id=entry_id).values(link=entries.new_link()))
+        signed_out, moved = [], []
+        query = sa.select(ENROLMENT, only_here(course_id).label("only_here")).join(PLAYER)
+        for enrolment in connection.execute(query.where(ENROLMENT.c.entry_id == entry_id)).all():
+            if enrolment.only_here:  # the new link brings them back, with all that they played
+                connection.execute(TOKEN.delete().filter_by(player_id=enrolment.player_id))
+                signed_out.append(enrolment.player_id)
+            else:
+                moved += work.leave_behind(connection, enrolment)
+        return read_entry(connection, course_id, entry_id), signed_out, moved
+
+    entry, signed_out, moved = await courses.change(site, course_id, store)
+    _announce_players(site, signed_out)
+    work.forget_games(site, moved)
+    return entry
+
+
+async def delete(site: Site, course_id: int, entry_id: int) -> None:
+    def store(connection: sa.Connection) -> list[str]:
+        if not read_entry(connection, course_id, entry_id).removed:
+            raise Invalid("Remove the student first. Deleting their graded work cannot be undone.")
+        deleted = work.delete_of_entry(connection, course_id, entry_id)
+        connection.execute(ENTRY.delete().filter_by(id=entry_id))
+        return deleted
+
+    work.forget_games(site, await courses.change(site, course_id, store))
+
+
+def links_csv(listed: list[Listed], site_address: str) -> Iterator[bytes]:
+    rows = (
+        [each.label, s.email, s.student_id, s.section, f"{site_address}/s/{each.link}"]
+        for each in listed
+        if each.verified and not each.removed and (s := each.student)
+    )
+    return write_csv(["Name", "Email", "Student ID", "Section", "Link"], rows)
