@@ -68,7 +68,7 @@ class Screen(NamedTuple):
 
     @property
     def theory(self) -> Page | None:
-        return page_of(self.level.id) if self.level else None
+        return page_of(self.level) if self.level else None
 
     @property
     def curves(self) -> list[Curve]:

@@ -4,7 +4,7 @@ A line that says only `::name` places the figure of that name.
 """
 
 import re
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from markupsafe import Markup
@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from app.errors import NotFound
 from app.levels import prose
+from app.levels.catalog import Level, levels
 from app.theory.figures import Figure
 
 FIGURE_LINE = re.compile(r"^::([\w-]+)$", re.MULTILINE)
@@ -23,10 +24,20 @@ class Page(BaseModel):
     id: str
     title: str
     summary: str  # the theorem in a sentence
-    levels: list[str]  # where to feel it. Their lessons link back to the first page that lists them
+    levels: list[str]  # where to feel it, by a level's id or by a topic. Their lessons link back
     lecture: int = 1
     figures: dict[str, Figure] = {}
     text: str
+
+    @cached_property
+    def playable(self) -> list[Level]:
+        named = {
+            level.id: level
+            for name in self.levels
+            for level in levels().values()
+            if name in (level.id, *level.topics)
+        }
+        return list(named.values())
 
     @property
     def sections(self) -> list[Markup | Figure]:
@@ -51,5 +62,7 @@ def find_page(page_id: str) -> Page:
     return pages()[page_id]
 
 
-def page_of(level_id: str) -> Page | None:
-    return next((page for page in pages().values() if level_id in page.levels), None)
+def page_of(level: Level) -> Page | None:
+    """The page that names the level, or else the one for its foremost topic."""
+    names = level.id, *level.topics
+    return next((page for name in names for page in pages().values() if name in page.levels), None)

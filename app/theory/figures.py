@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.engine.classes import read_class
 from app.engine.position import Round
-from app.engine.setup import Role, Setup
+from app.engine.setup import DEFAULT_ROUNDS, Role, Setup
 from app.figures.board import Scene
 from app.figures.staged import staged
 
@@ -18,6 +18,7 @@ class Panel(BaseModel):
     title: str = ""
     after: int | None = None  # how many of the moves to play; all unless given
     x: Any = None  # an instance to show as the next question
+    target: Any = None  # declared at the start. The game then ends, so that the board shows it
     part: Literal["instances", "mind"] = "instances"
 
 
@@ -32,11 +33,13 @@ class Figure(BaseModel):
     caption: str
 
     @cached_property
-    def setup(self) -> Setup:
-        return Setup.checked(read_class(self.hypotheses), self.role, self.opponent)
-
-    @cached_property
     def drawn(self) -> list[tuple[Panel, Scene, list[Round]]]:
+        return [(panel, *self._staged(panel)) for panel in self.panels]
+
+    def _staged(self, panel: Panel) -> tuple[Scene, list[Round]]:
         default = {"y": "opposite"} if self.role == "nature" else {}
-        moves = [default | move for move in self.moves]
-        return [(each, *staged(self.setup, moves[: each.after], each.x)) for each in self.panels]
+        moves = [default | move for move in self.moves[: panel.after]]
+        rounds = DEFAULT_ROUNDS if panel.target is None else len(moves)
+        hypotheses = read_class(self.hypotheses)
+        setup = Setup.checked(hypotheses, self.role, self.opponent, rounds, panel.target)
+        return staged(setup, moves, panel.x)

@@ -1,7 +1,6 @@
 from fastapi import APIRouter, Request, Response
 
 from app.engine.protocols import Cost
-from app.levels.catalog import levels
 from app.theory import tree
 from app.theory.catalog import find_page, pages
 from app.web.context import ThisSite, Visitor
@@ -30,6 +29,6 @@ async def show_page(request: Request, site: ThisSite, visitor: Visitor, page_id:
 
     def drawn() -> Response:
         """The first visit plays the figures and sets the formulas."""
-        return render(request, "theory/page.html", page=page, following=following, levels=levels())
+        return render(request, "theory/page.html", page=page, following=following)
 
     return await site.compute.run(Cost.ARRAYS, drawn)
