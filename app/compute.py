@@ -56,10 +56,10 @@ class Compute:
 
 def _process_pool() -> ProcessPoolExecutor:
     """Its processes start with the first search, so a site that needs none pays no memory."""
-    return ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), _become_worker)
+    return ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), become_worker)
 
 
-def _become_worker() -> None:
+def become_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which ends us
     if hasattr(os, "nice"):
         os.nice(10)

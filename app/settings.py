@@ -19,6 +19,7 @@ class Settings(BaseSettings):
     data: Path = user_data_path("mistakebound", appauthor=False)
     root_path: str = Field(default="", pattern=r"^(/[\w.-]+)*$")
     game_cache_mb: int = Field(default=32, ge=1)
+    uploads_mb: int = Field(default=4096, ge=0)
     requests_per_second: int = Field(default=1000, ge=1)
 
     @classmethod

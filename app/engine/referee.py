@@ -21,8 +21,10 @@ Move = dict[str, Any]
 Step = tuple[Position, Round | None]
 
 
-def start(setup: Setup, seed: str) -> Position:
-    return _next_round(_blank(setup, seed))
+def start(setup: Setup, seed: str, briefed: Adversary | None = None) -> Position:
+    """`briefed` is the setup's adversary, where it must know more than a seed can tell it."""
+    position = _blank(setup, seed)
+    return _next_round(position._replace(adversary=briefed) if briefed else position)
 
 
 def play(position: Position, move: Move) -> Step:

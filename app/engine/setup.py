@@ -15,10 +15,16 @@ from app.engine.learners.trusting import TRUSTING
 from app.engine.protocols import Adversary, BuiltIn, Cost, Hypothesis, Learner, Space
 from app.engine.reading import quote, whole
 from app.engine.spaces.ledger import Ledger
+from app.engine.uploaded import Dataset, Reader, RowPerceptron
 
 Role = Literal["nature", "learner"]
 DEFAULT_ROUNDS = 200
 MOST_ROUNDS_RACED_INLINE = 30
+
+
+def stored_class(spec: dict[str, Any]) -> HypothesisClass:
+    """The class of a stored game, which may be one that no request can name."""
+    return Dataset(**spec) if spec["kind"] == "dataset" else read_class(spec)
 
 
 def opponents(role: Role) -> dict[str, type[Learner]] | dict[str, type[Adversary]]:
@@ -114,10 +120,14 @@ class Setup:
 
     @property
     def adversary(self) -> type[Adversary] | None:
+        if isinstance(self.hypotheses, Dataset):
+            return Reader
         return ADVERSARIES[self.opponent] if self.opponent and self.role == "learner" else None
 
     @property
     def pacemaker(self) -> type[Learner] | None:
+        if isinstance(self.hypotheses, Dataset):
+            return RowPerceptron
         return LEARNERS[self.pacer] if self.pacer and not self.contenders else None
 
     @cached_property
@@ -154,7 +164,7 @@ class Setup:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        hypotheses, target = read_class(stored["hypotheses"]), stored["target"]
+        hypotheses, target = stored_class(stored["hypotheses"]), stored["target"]
         target = None if target is None else hypotheses.read_hypothesis(target)
         return replace(cls(**stored), hypotheses=hypotheses, target=target)
 

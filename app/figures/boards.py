@@ -6,6 +6,7 @@ from app.engine.classes.base import HypothesisClass
 from app.figures.board import Board
 from app.figures.emails import Emails
 from app.figures.number_line import NumberLine
+from app.figures.records import Records
 from app.figures.vectors import Plane, Vectors
 
 _ALL: list[type[Board]] = [
@@ -13,6 +14,7 @@ _ALL: list[type[Board]] = [
     Emails,
     Plane,
     Vectors,
+    Records,
 ]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app.engine.classes import read_class
+from app.engine.setup import stored_class
 from app.levels.catalog import levels
 from app.play import history, service, showing
 from app.play.game import tidy
@@ -30,7 +30,7 @@ async def list_games(
         page=page,
         more=len(games) > history.PAGE,
         levels=levels(),
-        read_class=read_class,
+        stored_class=stored_class,
         tidy=tidy,
     )
 

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from app.engine import referee
 from app.engine.errors import Invalid
-from app.engine.position import Round
+from app.engine.position import Position, Round
 from app.engine.protocols import Cost
 from app.engine.setup import Setup
 from app.engine.solver.par import Par, par_of, par_without_search
@@ -43,7 +43,10 @@ async def deal(
     position = await site.compute.run(
         cost, referee.resume, setup, seed or new_seed(), opening, payer=payer(terms, player_id)
     )
-    terms = terms._replace(given=len(opening))
+    return new_game(player_id, terms._replace(given=len(opening)), position)
+
+
+def new_game(player_id: int, terms: Terms, position: Position) -> LiveGame:
     return LiveGame(secrets.token_hex(8), player_id, None, terms, position)
 
 

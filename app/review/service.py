@@ -94,8 +94,8 @@ async def reveal(site: Site, viewer: Identity, game_id: str) -> Opened:
 def branch_setup(game: LiveGame, viewer_id: int | None) -> Setup | None:
     """The rules by which a viewer would play on, or None if no built-in can take the other seat."""
     setup = game.position.setup
-    if setup.opponent:
-        return setup
+    if setup.opponent:  # a data set's Nature is not listed, and cannot start from a seed
+        return setup if setup.opponent in opponents(setup.role) else None
     seat: Role = (game.seat_of(viewer_id) if viewer_id else None) or setup.role
     for name in STAND_INS[seat]:
         if not misfit(setup.hypotheses, opponents(seat)[name]):

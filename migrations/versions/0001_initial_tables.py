@@ -218,6 +218,32 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_token_player_id"), ["player_id"], unique=False)
 
     op.create_table(
+        "upload",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=True),
+        sa.Column("course_id", sa.Integer(), nullable=True),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("rows", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("ready", sa.Boolean(), nullable=False),
+        sa.Column("edition", sa.String(), nullable=False),
+        sa.Column("reading", sa.Text(), nullable=False),
+        sa.Column("outline", sa.Text(), nullable=False),
+        sa.Column("choice", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["course.id"], name=op.f("fk_upload_course_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["player.id"], name=op.f("fk_upload_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_upload")),
+    )
+    with op.batch_alter_table("upload", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_upload_course_id"), ["course_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_upload_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
         "adjustment",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("entry_id", sa.Integer(), nullable=False),
@@ -314,6 +340,31 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_enrolment_course_id"), ["course_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_enrolment_entry_id"), ["entry_id"], unique=False)
 
+    op.create_table(
+        "piece",
+        sa.Column("upload_id", sa.String(), nullable=False),
+        sa.Column("part", sa.String(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["upload_id"], ["upload.id"], name=op.f("fk_piece_upload_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("upload_id", "part", "place", name=op.f("pk_piece")),
+    )
+    op.create_table(
+        "race",
+        sa.Column("upload_id", sa.String(), nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("progress", sa.Float(), nullable=False),
+        sa.Column("heard_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("problem", sa.String(), nullable=True),
+        sa.Column("report", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["upload_id"], ["upload.id"], name=op.f("fk_race_upload_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("upload_id", name=op.f("pk_race")),
+    )
     op.create_table(
         "reviewedgame",
         sa.Column("game_id", sa.String(), nullable=False),

@@ -1,0 +1,106 @@
+"""Which column is the label, which of its values is +1, and how the others are used."""
+
+from collections.abc import Mapping
+
+from pydantic import BaseModel, Field
+
+from app.datasets.cells import category_of, folded
+from app.datasets.columns import MOST_LABELS, Column, Use, Value
+from app.engine.errors import Invalid
+from app.tables.table import quoted
+
+LABEL_NAMES = ("label", "labels", "class", "target", "y", "outcome", "spam", "sentiment")
+POSITIVE_WORDS = ("1", "+", "yes", "y", "true", "spam", "positive", "pos")
+
+
+class Choice(BaseModel):
+    label: str
+    positive: str = Field(description="The label's value that is +1. Every other is -1.")
+    uses: dict[str, Use] = Field(description="The columns that become features, by name.")
+
+
+def choose(
+    columns: list[Column],
+    label: str | None = None,
+    positive: str | None = None,
+    uses: Mapping[str, Use] | None = None,
+) -> Choice:
+    """The user's wishes over the defaults, or `Invalid` with the cause."""
+    chosen = _likely_label(columns) if label is None else find_column(columns, label)
+    if len(chosen.values) < 2:
+        found = "one" if chosen.values else "none" if chosen.remark == "empty" else "too many"
+        raise Invalid(
+            f"A label needs 2 to {MOST_LABELS} different values of a few words each, and "
+            f"{quoted(chosen.name)} has {found}."
+        )
+    wished = {find_column(columns, name).name: use for name, use in (uses or {}).items()}
+    used = {
+        column.name: use
+        for column in columns
+        if column is not chosen and (use := wished.get(column.name, column.use)) != "ignore"
+    }
+    if not used:
+        raise Invalid("No column is left to predict the label from. Choose at least one.")
+    return Choice(label=chosen.name, positive=positive_of(chosen, positive).text, uses=used)
+
+
+def check_numbers(columns: list[Column], choice: Choice) -> None:
+    for column in columns:
+        if column.no_number and choice.uses.get(column.name) == "number":
+            raise Invalid(
+                f"{column.no_number} Mend or empty the cell, or ignore the column, "
+                "or use it as a category."
+            )
+
+
+def find_column(columns: list[Column], name: str) -> Column:
+    """By its name in any letter case, or else by its place, counting from 1."""
+    wanted = folded(" ".join(name.split()))
+    by_place = {str(place): column for place, column in enumerate(columns, 1)}
+    if found := (by_place | {folded(column.name): column for column in columns}).get(wanted):
+        return found
+    names = _listed([column.name for column in columns])
+    raise Invalid(f"There is no column {quoted(name)}. The columns are {names}.")
+
+
+def positive_of(label: Column, wish: str | None) -> Value:
+    """By default a word that means yes, else the rarer of two values, else the commonest."""
+    by_key = {value.key: value for value in label.values}
+    if wish is None:
+        usual = label.values[-1 if len(by_key) == 2 else 0]
+        return next((by_key[word] for word in POSITIVE_WORDS if word in by_key), usual)
+    if found := by_key.get(category_of(wish.strip(), label.decimal)):
+        return found
+    values = _listed([value.text for value in label.values])
+    raise Invalid(f"{quoted(label.name)} is never {quoted(wish)}. Its values are {values}.")
+
+
+def negative_of(columns: list[Column], choice: Choice) -> str:
+    """What -1 stands for."""
+    values = find_column(columns, choice.label).values
+    others = [value.text for value in values if value.text != choice.positive]
+    return others[0] if len(others) == 1 else f"not {choice.positive}"
+
+
+def _likely_label(columns: list[Column]) -> Column:
+    possible = [column for column in reversed(columns) if len(column.values) > 1]
+    if not possible:
+        raise Invalid(
+            f"No column can be the label: that takes 2 to {MOST_LABELS} different values, "
+            "such as yes and no."
+        )
+    return max(
+        possible,
+        key=lambda column: (
+            folded(column.name) in LABEL_NAMES,
+            len(column.values) < sum(value.rows for value in column.values) / 2,
+            column is columns[-1],
+            column is columns[0],
+            -len(column.values),
+        ),
+    )
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - 12:,} more" if len(names) > 12 else ""
+    return ", ".join(map(quoted, names[:12])) + more

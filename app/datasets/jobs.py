@@ -1,0 +1,54 @@
+"""What runs in a worker. Bytes go in and come out, so that the server handles no cells."""
+
+import zlib
+from random import Random
+from typing import Any, NamedTuple
+
+from app.datasets import example
+from app.datasets.cells import shortened
+from app.datasets.choice import Choice
+from app.datasets.frame import Frame
+from app.datasets.reading import Outline, Reading, read_data
+from app.datasets.workers import tell_progress
+from app.tables.table import MB, Row
+
+SAMPLE_ROWS = 1_000  # that games draw from
+SAMPLE_CELLS = 60_000
+FEWEST_SAMPLE_ROWS = 60
+SAMPLE_LETTERS = 500
+
+
+class Prepared(NamedTuple):
+    size: int
+    outline: Outline
+    file: list[bytes]
+    rows: list[bytes]
+    sample: list[bytes]
+
+
+def prepare(content: bytes, reading: Reading) -> Prepared:
+    frame, outline = read_data(content, reading)
+    count = min(SAMPLE_ROWS, max(FEWEST_SAMPLE_ROWS, SAMPLE_CELLS // len(outline.columns)))
+    drawn = frame.rows(Random(0).sample(range(outline.rows), min(outline.rows, count)))
+    sample = Frame.of(
+        Row(number, [shortened(cell, SAMPLE_LETTERS) for cell in cells]) for number, cells in drawn
+    )
+    file = [zlib.compress(content[at : at + MB], 1) for at in range(0, len(content), MB)]
+    return Prepared(len(content), outline, file, frame.pieces(), sample.pieces())
+
+
+def prepare_again(file: list[bytes], reading: Reading) -> Prepared:
+    return prepare(b"".join(map(zlib.decompress, file)), reading)._replace(file=[])
+
+
+def prepare_example() -> Prepared:
+    return prepare(example.content(), Reading())
+
+
+def run_race(rows: list[bytes], outline: Outline, choice: Choice) -> dict[str, Any]:
+    from app.datasets.features import examples_of
+    from app.datasets.race import race
+
+    examples = examples_of(Frame.from_pieces(rows), outline.columns, choice)
+    rows.clear()
+    return race(examples, choice, tell_progress).model_dump()

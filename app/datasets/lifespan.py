@@ -1,0 +1,17 @@
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from app.datasets.racing import Races
+from app.datasets.uploading import sweep
+from app.site import Site
+
+
+@asynccontextmanager
+async def running(site: Site) -> AsyncIterator[None]:
+    await sweep(site)
+    yield
+    tasks = site.part(Races).tasks
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

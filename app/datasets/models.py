@@ -1,0 +1,49 @@
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlmodel import Field, SQLModel
+
+from app.db.columns import JsonText, table_of
+
+
+class Upload(SQLModel, table=True):
+    id: str = Field(primary_key=True)
+    # None for the built-in example.
+    player_id: int | None = Field(foreign_key="player.id", ondelete="CASCADE", index=True)
+    course_id: int | None = Field(foreign_key="course.id", ondelete="SET NULL", index=True)
+    name: str
+    size: int  # of the file, in bytes
+    rows: int
+    created_at: datetime
+    ready: bool  # False while its pieces are being stored or deleted
+    edition: str  # new each time that the file is read: names the pieces of that reading
+    reading: dict[str, Any] = Field(sa_type=JsonText)
+    outline: dict[str, Any] = Field(sa_type=JsonText)
+    choice: dict[str, Any] | None = Field(sa_type=JsonText)  # None if no default makes sense
+
+
+class Piece(SQLModel, table=True):
+    """About a megabyte, so that no one write keeps the moves of a game waiting."""
+
+    upload_id: str = Field(foreign_key="upload.id", ondelete="CASCADE", primary_key=True)
+    part: str = Field(primary_key=True)  # "file", "rows:EDITION" or "sample:EDITION"
+    place: int = Field(primary_key=True)
+    content: bytes = Field(sa_type=sa.LargeBinary)
+
+
+class Race(SQLModel, table=True):
+    """An upload's one race. Deleting the row cancels it, on whichever instance it runs."""
+
+    upload_id: str = Field(foreign_key="upload.id", ondelete="CASCADE", primary_key=True)
+    id: str
+    status: str  # waiting, running, done or failed
+    progress: float
+    heard_at: datetime  # whoever runs it keeps renewing this
+    problem: str | None
+    report: dict[str, Any] | None = Field(sa_type=JsonText)
+
+
+UPLOAD = table_of(Upload)
+PIECE = table_of(Piece)
+RACE = table_of(Race)

@@ -1,0 +1,152 @@
+"""From a file to a stored data set. The file is kept too, so that it can be read another way."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from typing import Any, BinaryIO
+
+import sqlalchemy as sa
+
+from app.accounts.service import Identity
+from app.datasets import example, jobs, quota, store
+from app.datasets.cells import shortened
+from app.datasets.choice import choose
+from app.datasets.models import RACE, UPLOAD
+from app.datasets.reading import Reading
+from app.datasets.store import EXAMPLE, Opened
+from app.datasets.workers import Lines, run_apart
+from app.db.columns import now
+from app.engine.errors import Invalid
+from app.limits import RateLimit
+from app.site import Site
+
+ABANDONED_AFTER = timedelta(minutes=10)
+LONGEST_NAME = 80
+
+
+class Readers:
+    def __init__(self, site: Site) -> None:
+        self.lines = Lines()
+        self.pace = RateLimit(0.2, 30, "You are sending files too quickly. Wait a few seconds.")
+        self.example = asyncio.Lock()
+
+
+async def upload(
+    site: Site, player: Identity, name: str, file: BinaryIO, size: int, reading: Reading
+) -> str:
+    """Returns the new data set's id."""
+    await sweep(site)
+    allowed = await quota.admit(site, player, size)
+    account = await site.compute.budget.account_of(player.id)
+    site.part(Readers).pace.spend(account.author_id)
+    async with site.part(Readers).lines.turn(*account):
+        prepared = await run_apart(
+            partial(jobs.prepare, await asyncio.to_thread(file.read), reading)
+        )
+
+    def admit(connection: sa.Connection) -> None:
+        quota.check(site, allowed, quota.read_usage(connection, player), prepared.size)
+
+    upload_id = secrets.token_hex(8)
+    await _keep(site, upload_id, player.id, _clean(name), prepared, reading, admit)
+    return upload_id
+
+
+async def read_again(site: Site, player: Identity, data: Opened, reading: Reading) -> None:
+    """The columns may change, so the choice starts afresh, and a course must be given it again."""
+    store.require_own(data)
+    if data.row.course_id:
+        raise Invalid("Take the data set back from its course before reading it another way.")
+    account = await site.compute.budget.account_of(player.id)
+    site.part(Readers).pace.spend(account.author_id)
+    async with site.part(Readers).lines.turn(*account):
+        file = await store.read_pieces(site, data.id, "file")
+        prepared = await run_apart(partial(jobs.prepare_again, file, reading))
+    values = _facts(prepared, reading)
+
+    def switch(connection: sa.Connection) -> None:
+        store.require_unchanged(connection, data)
+        connection.execute(UPLOAD.update().filter_by(id=data.id).values(course_id=None, **values))
+        connection.execute(RACE.delete().filter_by(upload_id=data.id))
+
+    stale = values["edition"]
+    try:
+        await _add_edition(site, data.id, values["edition"], prepared)
+        await site.db.write(switch)
+        stale = data.row.edition
+    finally:
+        await store.drop_pieces(site, data.id, stale)
+
+
+async def add_example(site: Site) -> None:
+    """On first use, so that a site which never opens it never loads scikit-learn."""
+    async with site.part(Readers).example:
+        if await store.find(site, None, EXAMPLE):
+            return
+        prepared = await run_apart(jobs.prepare_example)
+
+        def make_room(connection: sa.Connection) -> None:
+            connection.execute(UPLOAD.delete().filter_by(id=EXAMPLE, ready=False))
+
+        with suppress(sa.exc.IntegrityError):  # another instance was first
+            await _keep(site, EXAMPLE, None, example.NAME, prepared, Reading(), make_room)
+
+
+async def sweep(site: Site) -> None:
+    """Finish off what a crash left half stored or half deleted."""
+    old = UPLOAD.c.created_at < now() - ABANDONED_AFTER
+    for (upload_id,) in await site.db.rows(sa.select(UPLOAD.c.id).where(~UPLOAD.c.ready, old)):
+        await store.drop(site, upload_id)
+
+
+async def _keep(
+    site: Site,
+    upload_id: str,
+    player_id: int | None,
+    name: str,
+    prepared: jobs.Prepared,
+    reading: Reading,
+    first: Callable[[sa.Connection], None],
+) -> None:
+    values = _facts(prepared, reading)
+    values.update(id=upload_id, player_id=player_id, name=name, created_at=now(), ready=False)
+
+    def begin(connection: sa.Connection) -> None:
+        first(connection)
+        connection.execute(UPLOAD.insert(), values)
+
+    await site.db.write(begin)
+    try:
+        await store.add_pieces(site, upload_id, "file", prepared.file)
+        await _add_edition(site, upload_id, values["edition"], prepared)
+        await store.write(site, UPLOAD.update().filter_by(id=upload_id).values(ready=True))
+    except Exception:
+        await store.drop(site, upload_id)
+        raise
+
+
+async def _add_edition(site: Site, upload_id: str, edition: str, prepared: jobs.Prepared) -> None:
+    await store.add_pieces(site, upload_id, f"rows:{edition}", prepared.rows)
+    await store.add_pieces(site, upload_id, f"sample:{edition}", prepared.sample)
+
+
+def _facts(prepared: jobs.Prepared, reading: Reading) -> dict[str, Any]:
+    choice = None
+    with suppress(Invalid):  # the page says why, and the file may yet be read another way
+        choice = choose(prepared.outline.columns).model_dump()
+    return {
+        "size": prepared.size,
+        "rows": prepared.outline.rows,
+        "edition": secrets.token_hex(8),
+        "reading": reading.model_dump(),
+        "outline": prepared.outline.model_dump(),
+        "choice": choice,
+    }
+
+
+def _clean(name: str) -> str:
+    last = name.replace("\\", "/").rpartition("/")[2]
+    return shortened("".join(filter(str.isprintable, last)).strip(), LONGEST_NAME) or "data.csv"
