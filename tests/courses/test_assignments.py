@@ -86,7 +86,8 @@ def test_nature_starts_from_a_random_opening_with_its_own_par_and_no_hints(cours
     for _ in range(6):
         game = ok(course.start(script, homework))
         assert 1 <= game["t"] <= 2
-        assert script.post(f"/games/{game['id']}/hint", json={}).status_code == 403
+        hint = script.post(f"/games/{game['id']}/hint", json={"accept": True})
+        assert hint.status_code == 403
         openings.add(script.get(f"/games/{game['id']}/rounds").text)
         assert force(script, game, 99)["mistakes"] == game["par"]
     assert len(openings) > 1
