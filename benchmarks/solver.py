@@ -5,6 +5,7 @@ python -m benchmarks.solver
 
 import asyncio
 from random import Random
+from statistics import median
 from time import perf_counter, process_time
 from typing import Any
 
@@ -19,7 +20,9 @@ from app.engine.solver.tree import tree_of
 from app.engine.spaces.listed import Listed
 from app.engine.spaces.table import truth_table
 from app.levels.catalog import Level, levels
-from benchmarks.harness import Served, call, new_bot, serve
+from app.review.searching import HUMAN_PAUSE_SECONDS
+from benchmarks.harness import Served, call, drive, new_bot, serve
+from benchmarks.players import api_nature
 
 CLASSES: list[dict[str, Any]] = [
     {"kind": "thresholds", "r": 4095},
@@ -78,6 +81,7 @@ async def reviews(served: Served) -> None:
                 continue  # no search runs for these, and their moves are not signs
             path, times = await finished_game(http, bot, level), []
             cpu = served.cpu_seconds()
+            await asyncio.sleep(HUMAN_PAUSE_SECONDS)
             for _ in range(2):
                 start = perf_counter()
                 async with http.get(f"{path}/review") as reply:
@@ -88,7 +92,39 @@ async def reviews(served: Served) -> None:
             print(f"{level.id:32}", *(f"{1000 * each:9.0f}" for each in times))
 
 
+async def others_wait(served: Served) -> None:
+    print("\np99 of 30 players, as a multiple of the same with nobody else, while one more")
+    heavy = {
+        "role": "nature",
+        "class": {"kind": "any_of", "n": 13, "k": 4},
+        "opponent": "consistent",
+    }
+    async with served.client() as http:
+        steps = [
+            await api_nature(http, {"kind": "thresholds", "r": 99}, "halving") for _ in range(30)
+        ]
+        for name, body in (
+            ("a level", {"level": "outlast-the-ellipsoid"}),
+            ("a huge search", heavy),
+        ):
+            bot = await new_bot(http)
+            path = f"/games/{(await call(http, bot, 'POST', '/games', body))['id']}/hint"
+            ratios = []
+            for _ in range(3):
+                alone = await drive(served, steps, 2)
+                asking = asyncio.create_task(ask_for_ever(http, bot, path))
+                ratios.append((await drive(served, steps, 2)).p99_ms / alone.p99_ms)
+                asking.cancel()
+            print(f"asks for hints on {name} without a pause: {median(ratios):.2f}")
+
+
+async def ask_for_ever(http: aiohttp.ClientSession, bot: dict[str, str], path: str) -> None:
+    while True:
+        await call(http, bot, "POST", path, {"accept": True})
+
+
 if __name__ == "__main__":
     pars()
     with serve() as site:
         asyncio.run(reviews(site))
+        asyncio.run(others_wait(site))

@@ -11,7 +11,7 @@ from app.play.game import SANDBOX, LiveGame
 from app.play.live import LiveGames
 from app.play.models import GAME
 from app.review import spoilers
-from app.review.service import search
+from app.review.searching import search
 from app.site import Site
 
 

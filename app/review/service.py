@@ -1,6 +1,5 @@
 """The review of a finished game, and games that branch from one."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,10 +7,8 @@ import sqlalchemy as sa
 from cachetools import LRUCache
 
 from app.accounts.service import Identity
-from app.compute import Arguments, Result
 from app.engine.errors import Invalid, OutOfTurn
 from app.engine.position import Position, Round
-from app.engine.protocols import Cost
 from app.engine.review import game as engine
 from app.engine.review.report import Review
 from app.engine.setup import Role, Setup, misfit, opponents
@@ -22,6 +19,7 @@ from app.play import service as play
 from app.play.game import LiveGame, Terms
 from app.play.live import LiveGames
 from app.review import spoilers
+from app.review.searching import search
 from app.site import Site
 
 CACHED_ROUNDS = 50_000
@@ -33,21 +31,6 @@ class Opened(NamedTuple):
     game: LiveGame
     review: Review
     at_stake: list[Level]  # while there are any, the better moves must stay hidden
-
-
-async def search(
-    site: Site,
-    setup: Setup,
-    player_id: int,
-    work: Callable[[*Arguments], Result],
-    *arguments: *Arguments,
-) -> Result:
-    """A level's searches are known to be short: a process would take longer to start. Any other
-    runs in one, and draws on the player's budget.
-    """
-    if any(setup.max_rounds <= level.max_rounds for level in spoilers.levels_like(setup)):
-        return await site.compute.run(Cost.ARRAYS, work, *arguments)
-    return await site.compute.run(Cost.SEARCH, work, *arguments, payer=player_id)
 
 
 def _reviews(site: Site) -> LRUCache[str, Review]:

@@ -1,12 +1,16 @@
 """Each par against the Ellipsoid is a run that the referee accepts."""
 
 import json
+from itertools import product
+from math import gcd
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from app.engine import referee
 from app.engine.classes.halfspaces import Halfspaces
+from app.engine.learners.centre import TIE
 from app.engine.setup import Setup
 from app.engine.solver import records
 from app.engine.solver.par import par_of
@@ -31,18 +35,28 @@ def test_a_stored_run_reaches_par(record):
     )
 
 
-@pytest.mark.parametrize("r", [1, 2])
-def test_no_run_beats_an_optimal_record(r):
-    hypotheses = Halfspaces(d=2, r=r)
-    instances = [hypotheses.instance(index) for index in range(hypotheses.instance_count)]
+def longest_run(r, target):
+    """Every run of mistakes at once, by the update of A as the theory states it."""
+    grid = np.array([x for x in product(range(-r, r + 1), repeat=2) if any(x)])
+    x, y = grid / r, np.where(grid @ target > 0, 1, -1)
+    w, A = np.zeros((1, 2)), 2 * np.eye(2)[None]
+    mistakes = 0
+    while True:
+        state, posed = np.nonzero((w @ x.T > 1 / (2 * r * r) + TIE) != (y > 0))
+        if not len(state):
+            return mistakes
+        g = np.einsum("nij,nj->ni", A[state], x[posed])
+        g /= np.sqrt(np.einsum("ni,ni->n", g, x[posed]))[:, None]
+        w = w[state] + y[posed, None] * g / 3
+        A = 4 / 3 * (A[state] - 2 / 3 * g[:, :, None] * g[:, None])
+        keys = np.hstack([w, A.reshape(-1, 4)]).round(11)
+        distinct = np.unique(keys, axis=0, return_index=True)[1]
+        w, A = w[distinct], A[distinct]
+        mistakes += 1
 
-    def longest(learner, space):
-        best = 0
-        for x in instances:
-            y = -learner.predict(x, space)
-            if rest := space.restrict(x, y):
-                best = max(best, 1 + longest(learner.update(x, y, -y), rest))
-        return best
 
-    start = referee.start(Setup(hypotheses, "nature", "ellipsoid"), "seed")
-    assert longest(start.learner, start.space) == records.OPTIMAL[2, r]
+@pytest.mark.parametrize(("d", "r"), records.OPTIMAL)
+def test_no_run_beats_an_optimal_record(d, r):
+    """The grid's symmetries take any target to one of these, and a multiple labels alike."""
+    targets = [(a, b) for a in range(r + 1) for b in range(a + 1) if gcd(a, b) <= 1]
+    assert max(longest_run(r, target) for target in targets) == records.OPTIMAL[d, r]
