@@ -10,9 +10,8 @@ from app.duels.waiting import LONGEST_WAIT
 from app.engine.setup import Role
 from app.play.game import tidy
 from app.play.schemas import ClassSpec, GameReply
+from app.web.fields import MOST_ROWS
 from app.web.replies import Body
-
-LARGEST_ID = 2**31 - 1
 
 
 class NewDuel(Body):
@@ -23,7 +22,7 @@ class NewDuel(Body):
     max_rounds: int | None = Field(default=None, ge=1, le=100_000)
     target: Any = Field(default=None, description="Nature's own target, kept from the Learner.")
     rival: int | None = Field(
-        default=None, ge=1, le=LARGEST_ID, description="The id of a waiting bot to challenge."
+        default=None, ge=1, le=MOST_ROWS, description="The id of a waiting bot to challenge."
     )
 
 

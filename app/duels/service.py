@@ -145,7 +145,7 @@ async def challenge(
         return game.id
 
     stored = await site.part(LiveGames).get(await site.db.write(store_once))
-    if stored.clock is None or stored.position.setup != setup:
+    if stored.clock is None or stored.position.setup != setup.dealt(stored.position.seed):
         raise Invalid("This Idempotency-Key made a different game. Use a new key for a new duel.")
     announce(site, code_of(stored), bot_id)
     return stored
@@ -204,11 +204,12 @@ async def rematch(site: Site, player_id: int, code: str) -> Seated:
         raise Forbidden("Only the two players of a duel can ask for a rematch.")
     if duel.finished_at is None or not duel.accepted or duel.rival_id is None:
         raise Invalid("A rematch follows a duel that two players have played to its end.")
-    if first.position.setup.target is not None:
-        raise Invalid("This duel's target is known now. Start a new duel with another.")
+    setup = replace(first.position.setup, role=seat, target=None)
+    if not (setup.hypotheses.deals_target or setup.space().referees):
+        raise Invalid("This duel's declared target is known now. Start a new duel with another.")
     assert first.clock is not None
     invited = duel.rival_id if player_id == duel.challenger_id else duel.challenger_id
-    setup, clock = replace(first.position.setup, role=seat), Clock.inviting(first.clock.seconds)
+    clock = Clock.inviting(first.clock.seconds)
     game = await deal(site, new_code(), setup, clock, player_id, None)
 
     def offer_once(connection: sa.Connection) -> str:

@@ -65,7 +65,8 @@ async def settled(site: Site, code: str) -> AnyRow:
     assert game.clock is not None
     started, second = game.clock.started, None
     if duel.is_match and started and duel.second_id is None and not forfeiter(game):
-        setup = replace(game.position.setup, role=service.other(game.position.setup.role))
+        role = service.other(game.position.setup.role)
+        setup = replace(game.position.setup, role=role, target=None)  # a dealt one is known now
         clock = Clock.starting(game.clock.seconds)
         second = await service.deal(site, duel.code, setup, clock, game.player_id, game.rival_id)
         values: dict[str, Any] = {"second_id": second.id}
@@ -75,7 +76,7 @@ async def settled(site: Site, code: str) -> AnyRow:
 
     def store_once(connection: sa.Connection) -> None:
         this = DUEL.c.code == duel.code
-        stage = sa.select(DUEL.c.second_id, DUEL.c.finished_at).where(this).with_for_update()
+        stage = sa.select(DUEL.c.second_id, DUEL.c.finished_at).where(this)
         if connection.execute(stage).first() == (duel.second_id, None):
             if second:
                 store.add_game(connection, second)

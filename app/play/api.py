@@ -2,9 +2,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header, Path, Query, Request, Response
 
-from app.engine.classes import read_class
 from app.engine.errors import Invalid
-from app.engine.setup import Setup
 from app.engine.view import view
 from app.levels.catalog import levels
 from app.play import halves, service, starting
@@ -54,9 +52,7 @@ async def start_game(
 ) -> Response:
     """Start or resume a level, or start a sandbox game."""
     if body.level is None:
-        assert body.role is not None
-        hypotheses = read_class(body.hypotheses)
-        setup = Setup.checked(hypotheses, body.role, body.opponent, body.max_rounds, body.target)
+        setup = body.sandbox_setup()
         game, created = await starting.start_sandbox(site, player.id, setup, idempotency_key)
     elif level := levels().get(body.level):
         game, created = await starting.start_level(

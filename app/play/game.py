@@ -1,5 +1,6 @@
 """A game as the site knows it: a position, who plays it, and what it counts for."""
 
+from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from app.engine.position import Position
@@ -65,8 +66,18 @@ class LiveGame(NamedTuple):
         return self.terms.worst if self.gave_up else self.position.score
 
     @property
+    def replay_path(self) -> str:
+        return replay_path(self.id, self.position.seed)
+
+    @property
     def gave_up(self) -> bool:
         return self.position.stopped and self.position.setup.role == "learner"
+
+
+def replay_path(game_id: str, seed: str) -> str:
+    """It opens a finished game's replay to whoever its player gives it to."""
+    key = sha256(f"{seed}:{game_id}:replay".encode()).hexdigest()[:20]
+    return f"/games/{game_id}/replay?key={key}"
 
 
 def better_for(role: Role) -> Better:

@@ -72,10 +72,12 @@ async def hand_over_own_games(site: Site, giver_id: int, taker_id: int) -> None:
         site.events.publish("game-edited", game_id)
 
 
-async def watchable(site: Site, viewer: Identity | None, game_id: str) -> LiveGame:
+async def watchable(site: Site, viewer: Identity | None, game_id: str, key: str = "") -> LiveGame:
     """A game whose replay this viewer may see. Someone else's gives away a solution."""
     game = await site.part(LiveGames).get(game_id)
     if viewer and game.seat_of(viewer.id):
+        return game
+    if key and game.position.over and game.replay_path.partition("=")[2] == key:
         return game
     for may_watch in WATCHERS:
         if viewer and await may_watch(site, viewer, game):

@@ -42,8 +42,9 @@ async def replay(
     visitor: Visitor,
     game_id: str,
     t: Annotated[int | None, Query(ge=0)] = None,
+    key: str = "",
 ) -> Response:
-    game = await history.watchable(site, visitor, game_id)
+    game = await history.watchable(site, visitor, game_id, key)
     seat = game.seat_of(visitor.id) if visitor else None
     last = game.position.t
     t = last if t is None else min(t, last)
@@ -56,5 +57,7 @@ async def replay(
     return await showing.drawn(
         site,
         game,
-        lambda: render(request, template, screen=screen, rounds=rounds, game=game, own=bool(seat)),
+        lambda: render(
+            request, template, screen=screen, rounds=rounds, game=game, own=bool(seat), key=key
+        ),
     )

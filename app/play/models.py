@@ -6,12 +6,17 @@ from sqlmodel import Field, SQLModel
 
 from app.db.columns import JsonText, table_of
 
+BEAT_BEST_KNOWN = sa.text("par_kind = 'best_known' AND result > par")
+
 
 class Game(SQLModel, table=True):
     __table_args__ = (
         sa.Index(None, "player_id", "venue", "created_at"),
         # Covers the leaderboards, which then read no game's row.
         sa.Index(None, "venue", "player_id", "ranked", "result", "par", "finished_at", "helped"),
+        sa.Index(
+            None, "finished_at", sqlite_where=BEAT_BEST_KNOWN, postgresql_where=BEAT_BEST_KNOWN
+        ),
         sa.UniqueConstraint("player_id", "request_key"),
     )
 

@@ -4,10 +4,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, JsonValue, model_validator
 
+from app.engine.classes import read_class
 from app.engine.position import Round, Turn
-from app.engine.setup import DEFAULT_ROUNDS, Role
+from app.engine.setup import DEFAULT_ROUNDS, Role, Setup
 from app.engine.solver.par import ParKind
 from app.engine.view import View, view
+from app.play.clock import Clock
 from app.play.game import Better, LiveGame, better_for
 from app.web.replies import Body
 
@@ -39,6 +41,11 @@ class NewGame(Body):
         elif None in (self.role, self.hypotheses, self.opponent):
             raise ValueError("Send `level`, or all of `role`, `class` and `opponent`")
         return self
+
+    def sandbox_setup(self) -> Setup:
+        assert self.role is not None
+        hypotheses = read_class(self.hypotheses)
+        return Setup.checked(hypotheses, self.role, self.opponent, self.max_rounds, self.target)
 
 
 class MoveBody(Body):
@@ -99,6 +106,7 @@ class GameReply(BaseModel):
     state: dict[str, JsonValue] | None = Field(description="The built-in learner's public state.")
     declared: JsonValue = Field(description="For Nature: the target that it declared or was dealt.")
     target: JsonValue = Field(description="Once finished: a hypothesis that explains every label.")
+    replay: str | None = Field(description="Once finished: a path that shows it to anyone.")
 
 
 class PlayedReply(BaseModel):
@@ -119,6 +127,16 @@ def round_json(seen: View, played: Round) -> dict[str, Any]:
         "y": played.y,
         "mistake": bool(played.loss) if seen.hypotheses.counts_mistakes else None,
         "loss": None if played.y is None else played.loss,
+    }
+
+
+def _duel_json(game: LiveGame, clock: Clock) -> dict[str, Any]:
+    running = clock.started and not game.position.over
+    return {
+        "code": game.terms.venue.removeprefix("duel:"),
+        "move_seconds": clock.seconds,
+        "seconds_left": round(clock.seconds_left, 3) if running else None,
+        "quitter": clock.quitter,
     }
 
 
@@ -144,16 +162,9 @@ def game_json(game: LiveGame, seat: Role) -> dict[str, Any]:
         "remaining": seen.space.size,
         "x": seen.x,
         "prediction": seen.prediction,
-        "duel": clock
-        and {
-            "code": game.terms.venue.partition(":")[2],
-            "move_seconds": clock.seconds,
-            "seconds_left": round(clock.seconds_left, 3)
-            if clock.started and not seen.over
-            else None,
-            "quitter": clock.quitter,
-        },
+        "duel": clock and _duel_json(game, clock),
         "state": seen.learner.state() if seen.learner else None,
         "declared": seen.declared,
         "target": seen.target,
+        "replay": game.replay_path if seen.over else None,
     }

@@ -14,7 +14,7 @@ from app.engine.protocols import Cost
 from app.engine.setup import Setup
 from app.engine.solver.par import Par, par_of, par_without_search
 from app.levels.catalog import Level
-from app.play import service, store
+from app.play import records, service, store
 from app.play.game import LiveGame, Terms
 from app.play.live import LiveGames, payer, rebuilding_cost
 from app.review import spoilers
@@ -90,6 +90,7 @@ async def start_level(
 ) -> Started:
     async with site.part(LiveGames).lock((player_id, level.venue)):
         terms = Terms.of(level)._replace(helped=await spoilers.has_seen(site, player_id, level))
+        terms = await records.with_site_par(site, level.setup, terms)
         started = await start(site, player_id, level.setup, terms, resume=True, key=key)
         if restart and not started.created:
             await service.finish(site, player_id, started.game.id)
@@ -115,4 +116,5 @@ async def start_sandbox(
     site: Site, player_id: int, setup: Setup, key: str | None = None
 ) -> Started:
     par = await solve_par(site, setup, player_id)
-    return await start(site, player_id, setup, Terms(par=par.value, par_kind=par.kind), key=key)
+    terms = await records.with_site_par(site, setup, Terms(par=par.value, par_kind=par.kind))
+    return await start(site, player_id, setup, terms, key=key)

@@ -126,6 +126,13 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("game", schema=None) as batch_op:
         batch_op.create_index(
+            batch_op.f("ix_game_finished_at"),
+            ["finished_at"],
+            unique=False,
+            sqlite_where=sa.text("par_kind = 'best_known' AND result > par"),
+            postgresql_where=sa.text("par_kind = 'best_known' AND result > par"),
+        )
+        batch_op.create_index(
             batch_op.f("ix_game_player_id_venue_created_at"),
             ["player_id", "venue", "created_at"],
             unique=False,
@@ -178,6 +185,33 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("player_id", name=op.f("pk_presence")),
     )
+    op.create_table(
+        "run",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("venue", sa.String(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("bot_id", sa.Integer(), nullable=False),
+        sa.Column("request_key", sa.String(), nullable=True),
+        sa.Column("stages", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("result", sa.Float(), nullable=True),
+        sa.Column("par", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["bot_id"], ["player.id"], name=op.f("fk_run_bot_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["player.id"], name=op.f("fk_run_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_run")),
+        sa.UniqueConstraint("bot_id", "request_key", name=op.f("uq_run_bot_id_request_key")),
+    )
+    with op.batch_alter_table("run", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_run_player_id"), ["player_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_run_venue_player_id"), ["venue", "player_id"], unique=False
+        )
+
     op.create_table(
         "spoiler",
         sa.Column("player_id", sa.Integer(), nullable=False),
@@ -340,6 +374,20 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_enrolment_course_id"), ["course_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_enrolment_entry_id"), ["entry_id"], unique=False)
 
+    op.create_table(
+        "leg",
+        sa.Column("run_id", sa.String(), nullable=False),
+        sa.Column("n", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["game_id"], ["game.id"], name=op.f("fk_leg_game_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["run.id"], name=op.f("fk_leg_run_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("run_id", "n", name=op.f("pk_leg")),
+        sa.UniqueConstraint("game_id", name=op.f("uq_leg_game_id")),
+    )
     op.create_table(
         "piece",
         sa.Column("upload_id", sa.String(), nullable=False),

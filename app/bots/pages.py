@@ -1,0 +1,61 @@
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
+
+from app.accounts import nicknames
+from app.accounts.service import Identity
+from app.bots import service, starter
+from app.engine.classes import read_class
+from app.levels.catalog import levels
+from app.play import history
+from app.web.context import Member, ThisSite, Visitor, arrive, site_of
+from app.web.fields import RowId, Text
+from app.web.rendering import from_htmx, full_address, redirect, render
+
+router = APIRouter(prefix="/bots")
+history.WATCHERS.append(service.wrote_a_seat)
+
+
+async def _page(
+    request: Request, author: Identity | None, made: tuple[str, str] | None
+) -> Response:
+    site = site_of(request)
+    return render(
+        request,
+        "bots/made.html" if made and from_htmx(request) else "bots/bots.html",
+        made=made,
+        url=full_address(request, ""),
+        bots=await service.bots_of(site, author.id) if author else [],
+        games=await service.recent_games(site, author.id) if author else [],
+        runs=await service.recent_runs(site, author.id) if author else [],
+        longest=nicknames.LONGEST,
+        levels=levels(),
+        read_class=read_class,
+    )
+
+
+@router.get("")
+async def show_bots(request: Request, visitor: Visitor) -> Response:
+    return await _page(request, visitor, None)
+
+
+@router.get("/starter.py")
+async def download_starter() -> Response:
+    return PlainTextResponse(starter.source())
+
+
+@router.post("")
+async def make_bot(request: Request, site: ThisSite, visitor: Visitor, name: Text = "") -> Response:
+    name = nicknames.clean(name)
+    author = visitor or await arrive(request)
+    return await _page(request, author, await service.make(site, author.id, name))
+
+
+@router.post("/{bot_id}/token")
+async def renew_token(request: Request, site: ThisSite, author: Member, bot_id: RowId) -> Response:
+    return await _page(request, author, await service.revoke(site, author.id, bot_id, renew=True))
+
+
+@router.post("/{bot_id}/revoke")
+async def revoke_token(request: Request, site: ThisSite, author: Member, bot_id: RowId) -> Response:
+    await service.revoke(site, author.id, bot_id, renew=False)
+    return redirect(request, "/bots")

@@ -1,0 +1,120 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Response
+
+from app.engine.errors import Invalid
+from app.engine.setup import Role
+from app.gauntlet import boards, service, stages
+from app.gauntlet.schemas import (
+    Declaration,
+    GauntletBoard,
+    NewRun,
+    Placing,
+    RecordReply,
+    RunReply,
+    run_json,
+)
+from app.gauntlet.service import Scored
+from app.play import records
+from app.play.api import IdempotencyKey
+from app.play.schemas import GameReply, game_json
+from app.web.context import Caller, ThisSite
+from app.web.replies import as_json, problems
+
+router = APIRouter(prefix="/api/v1", tags=["Gauntlet"], responses=problems(401, 422, 429, 503))
+RecordName = Annotated[str, Path(description="Its d and r.", examples=["3-4"])]
+ROWS = 100
+
+
+def _reply(scored: Scored, status: int = 200) -> Response:
+    return as_json(run_json(scored.run.id, scored.lines, scored.run.result), status)
+
+
+@router.post(
+    "/gauntlets",
+    status_code=201,
+    response_model=RunReply,
+    responses={
+        200: {"model": RunReply, "description": "Your open run."},
+        **problems(403, 404, 409, 413),
+    },
+)
+async def start_run(
+    site: ThisSite, player: Caller, body: NewRun, idempotency_key: IdempotencyKey = None
+) -> Response:
+    """Start a run, or resume your open one. Then start and play each of its games."""
+    if body.role is None:
+        raise Invalid("assignment: there is no such homework.")
+    games = stages.gauntlet(body.role, await records.pars(site))
+    scored, created = await service.start(
+        site, player, service.venue_of(body.role), games, restart=body.restart, key=idempotency_key
+    )
+    return _reply(scored, 201 if created else 200)
+
+
+@router.get("/gauntlets/{run_id}", response_model=RunReply, responses=problems(404))
+async def get_run(site: ThisSite, player: Caller, run_id: str) -> Response:
+    """A run of yours, game by game."""
+    return _reply(await service.own_run(site, player.id, run_id))
+
+
+@router.put(
+    "/gauntlets/{run_id}/games/{n}", response_model=GameReply, responses=problems(404, 409, 413)
+)
+async def start_run_game(
+    site: ThisSite,
+    player: Caller,
+    run_id: str,
+    n: Annotated[int, Path(ge=1)],
+    body: Declaration | None = None,
+) -> Response:
+    """Start game `n` of a run, or get it if it has been started."""
+    game = await service.start_game(site, player.id, run_id, n, body.target if body else None)
+    return as_json(game_json(game, game.position.setup.role))
+
+
+@router.post("/gauntlets/{run_id}/finish", response_model=RunReply, responses=problems(404))
+async def abandon_run(site: ThisSite, player: Caller, run_id: str) -> Response:
+    """End a run now. It counts, and a game that was never started earns nothing."""
+    await service.own_run(site, player.id, run_id)
+    return _reply(await service.abandon(site, run_id))
+
+
+@router.get("/gauntlet-boards/{role}")
+async def get_gauntlet_board(site: ThisSite, player: Caller, role: Role) -> GauntletBoard:
+    """Each adversary's best run, or each learner's mean over its last five."""
+    placings = await boards.gauntlet_board(site, role)
+    return GauntletBoard(rows=[Placing(**placing._asdict()) for placing in placings[:ROWS]])
+
+
+@router.get("/records/{name}", responses=problems(404))
+async def get_record(site: ThisSite, player: Caller, name: RecordName) -> RecordReply:
+    """One of the Ellipsoid's open records, with its board."""
+    size = stages.record_size(name, records.SEEDS)
+    record = (await records.standing(site))[size]
+    rows = (await boards.record_board(site, size, ROWS)).rows
+    return RecordReply.model_validate(
+        {
+            "class": stages.record_stage(name, records.SEEDS).spec,
+            "par": record.mistakes,
+            "holder": record.holder,
+            "proof": record.game_id,
+            "rows": [row._asdict() for row in rows],
+        }
+    )
+
+
+@router.post(
+    "/records/{name}/games", status_code=201, response_model=GameReply, responses=problems(404, 413)
+)
+async def start_record_game(
+    site: ThisSite,
+    player: Caller,
+    name: RecordName,
+    body: Declaration | None = None,
+    idempotency_key: IdempotencyKey = None,
+) -> Response:
+    """Start a game as Nature against the Ellipsoid, for a record's board."""
+    target = body.target if body else None
+    game = await service.start_record_game(site, player.id, name, target, idempotency_key)
+    return as_json(game_json(game, "nature"), 201)

@@ -1,0 +1,48 @@
+from fastapi import APIRouter, Request, Response
+
+from app.engine.setup import Role, opponents
+from app.gauntlet import boards, service, stages
+from app.leaderboard.service import GAMES_IN_A_MEAN
+from app.play import history, records
+from app.web.context import ThisSite, Visitor
+from app.web.rendering import full_address, render
+
+router = APIRouter(prefix="/gauntlet")
+history.WATCHERS.append(boards.may_watch_record)
+ROWS, RECORD_ROWS = 100, 10
+
+
+@router.get("")
+async def show_gauntlet(
+    request: Request, site: ThisSite, visitor: Visitor, role: Role = "nature"
+) -> Response:
+    return render(
+        request,
+        "gauntlet/board.html",
+        role=role,
+        stages=stages.gauntlet(role, await records.pars(site)),
+        opponents=opponents(role),
+        placings=(await boards.gauntlet_board(site, role))[:ROWS],
+        runs_in_a_mean=GAMES_IN_A_MEAN,
+        url=full_address(request, ""),
+    )
+
+
+@router.get("/records")
+async def show_records(request: Request, site: ThisSite, visitor: Visitor) -> Response:
+    entries = []
+    for size, record in (await records.standing(site)).items():
+        name = stages.record_name(size)
+        board = await boards.record_board(site, size, RECORD_ROWS)
+        entries.append((name, stages.record_stage(name, records.SEEDS), record, board.rows))
+    return render(request, "gauntlet/records.html", entries=entries, url=full_address(request, ""))
+
+
+@router.get("/runs/{run_id}")
+async def show_run(request: Request, site: ThisSite, visitor: Visitor, run_id: str) -> Response:
+    """No public page links here, so whoever has the address got it from the bot's author."""
+    run, lines = await service.find(site, run_id)
+    role = lines[0].stage.role
+    return render(
+        request, "gauntlet/run.html", run=run, lines=lines, role=role, opponents=opponents(role)
+    )

@@ -1,0 +1,60 @@
+"""The Ellipsoid's open records on this site. Any game that beats one is its new par and proof."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from app.accounts.models import PLAYER
+from app.engine.classes.halfspaces import Halfspaces
+from app.engine.setup import Setup
+from app.engine.solver.records import BEST_KNOWN
+from app.play.game import Terms
+from app.play.models import BEAT_BEST_KNOWN, GAME
+from app.site import Site
+
+Size = tuple[int, int]  # d and r
+Pars = Mapping[Size, int]
+# 503 is reported from a longer beam search than the one whose runs the tests replay.
+SEEDS: Pars = BEST_KNOWN | {(10, 4): max(503, BEST_KNOWN[10, 4])}
+
+
+class Record(NamedTuple):
+    mistakes: int
+    holder: str | None = None  # None while the seed stands
+    game_id: str | None = None
+
+
+def size_of(setup: Setup) -> Size | None:
+    """The record that a game could beat."""
+    hypotheses = setup.hypotheses
+    if setup.opponent != "ellipsoid" or not isinstance(hypotheses, Halfspaces):
+        return None
+    size = hypotheses.d, hypotheses.r
+    return size if size in SEEDS and not (hypotheses.bias or hypotheses.most_lies) else None
+
+
+async def standing(site: Site) -> dict[Size, Record]:
+    records = {size: Record(mistakes) for size, mistakes in SEEDS.items()}
+    query = (
+        sa.select(GAME.c.id, GAME.c.setup, GAME.c.result, PLAYER.c.name)
+        .join(PLAYER, PLAYER.c.id == GAME.c.player_id)
+        .where(BEAT_BEST_KNOWN)
+    )
+    for game in await site.db.rows(query.order_by(GAME.c.finished_at)):
+        size = size_of(Setup.from_json(game.setup))
+        if size and game.result > records[size].mistakes:
+            records[size] = Record(int(game.result), game.name, game.id)
+    return records
+
+
+async def pars(site: Site) -> Pars:
+    return {size: record.mistakes for size, record in (await standing(site)).items()}
+
+
+async def with_site_par(site: Site, setup: Setup, terms: Terms) -> Terms:
+    """The terms of a new game, whose par is the record if it is long enough to reach that."""
+    size = size_of(setup)
+    if size is None or setup.max_rounds < (par := (await pars(site))[size]):
+        return terms
+    return terms._replace(par=par, par_kind="best_known")
