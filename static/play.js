@@ -41,6 +41,14 @@ function point(surface, { clientX, clientY }) {
   }));
 }
 
+// A tile holds a whole x: as one text, or as a value for each field.
+function choose(tile) {
+  const fields = tile.closest("form").querySelectorAll("[name=x]");
+  const values = fields.length > 1 ? tile.dataset.set.split(" ") : [tile.dataset.set];
+  fields.forEach((field, index) => { field.value = values[index]; });
+  fields[0].dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 // The cursor moves at once, ahead of the server's preview.
 function placeCursor(form) {
   const cursor = form.querySelector(".cursor");
@@ -66,6 +74,7 @@ document.addEventListener("click", (event) => {
   const { target } = event;
   if (moving && target.closest("#move")) return event.preventDefault();
   if (target.closest(".pick")) point(target.closest(".pick"), event);
+  if (target.closest(".stage:has(.tappable) [data-set]")) choose(target.closest("[data-set]"));
   if (target.matches("[data-nudge]")) {
     const field = target.parentElement.querySelector("input");
     const fields = field.name === "x" ? fieldsOf(field) : [field];
@@ -85,7 +94,10 @@ document.addEventListener("keydown", (event) => {
     const fields = fieldsOf(target);
     event.preventDefault();
     nudge(fields, Math.min(ARROWS[key][0], fields.length - 1), ARROWS[key][1]);
-  } else if (!target.matches("input:not([type=checkbox], [type=radio])")) {
+  } else if (target.matches("svg[data-set]") && (key === "Enter" || key === " ")) {
+    event.preventDefault();
+    choose(target);
+  } else if (!target.matches("input:not([type=checkbox], [type=radio], [type=range])")) {
     document.querySelector(`[data-key="${CSS.escape(key === "=" ? "+" : key)}"]`)?.click();
   }
 });
@@ -110,5 +122,5 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (ending || ctx.response?.status === 422) return;
   form.reset();
   placeCursor(form);
-  if (ctx.byKeyboard) form.querySelector(".pick, [name=x]")?.focus();
+  if (ctx.byKeyboard) form.querySelector(".pick, .stage:has(.tappable) [data-set], [name=x]")?.focus();
 });

@@ -7,6 +7,8 @@ def random_prediction(schema, x, rng):
     """From what the API tells a player: the catalog's schema, and x."""
     if isinstance(x, dict) and "options" in x:
         return rng.choice(x["options"])
+    if schema["type"] == "array":
+        return [random_prediction(schema["items"], None, rng) for _ in range(schema["minItems"])]
     if "enum" in schema:
         return rng.choice(schema["enum"])
     if schema["type"] == "integer":

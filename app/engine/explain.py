@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from app.engine.errors import Unverified
 from app.engine.position import Cut
 from app.engine.protocols import Cost, Instance, Label, Space
+from app.engine.spaces.checked import Checked
+from app.engine.spaces.integer_program import conflict
 
 # Restrictions spent on shortening the list. Past them it is still true, only longer.
-EFFORT = {Cost.LIGHT: 300, Cost.ARRAYS: 100, Cost.SEARCH: 60}
+EFFORT = {Cost.LIGHT: 300, Cost.ARRAYS: 100}
 MOST_NAMED = 8
 
 
@@ -15,7 +16,10 @@ def why_impossible(
     full: Space, cuts: Sequence[Cut], x: Instance, y: Label
 ) -> tuple[list[int], str]:
     """Rounds whose labels no hypothesis explains together with this one, and a sentence."""
-    rounds = _culprits(full.restrict(x, y), cuts, EFFORT[full.cost])
+    if isinstance(full, Checked):
+        rounds = _conflicting(full, cuts, x, y)
+    else:
+        rounds = _culprits(full.restrict(x, y), cuts, EFFORT[full.cost])
     label = f"{y:+d}".replace("-", "−")
     if not rounds:
         return rounds, f"No hypothesis of the class gives this x the label {label}."
@@ -29,22 +33,28 @@ def why_impossible(
     return rounds, f"{subject} out {label}: no hypothesis would explain every label."
 
 
+def _conflicting(space: Checked, cuts: Sequence[Cut], x: Instance, y: Label) -> list[int]:
+    if not any(space.hypotheses.features(x)):
+        return []
+    for cut in cuts:
+        space = space.recall(cut.x, cut.y)
+    space = space.recall(x, y)
+    return [cuts[row].t for row in conflict(space.rows, space.floors, space.hypotheses.r)]
+
+
 def _culprits(base: Space | None, cuts: Sequence[Cut], effort: int) -> list[int]:
     """Apply the suspects until nothing is left: the last one is needed, and later ones are not."""
     needed: list[Cut] = []
     suspects = list(reversed(cuts))
-    try:
-        while base is not None and len(suspects) <= effort:
-            space: Space | None = base
-            applied = 0
-            while space is not None:
-                space = space.restrict(suspects[applied].x, suspects[applied].y)
-                applied += 1
-            effort -= applied
-            last = suspects[applied - 1]
-            base = base.restrict(last.x, last.y)
-            needed.append(last)
-            suspects = suspects[: applied - 1]
-    except Unverified:
-        pass  # the suspects so far still rule the label out
+    while base is not None and len(suspects) <= effort:
+        space: Space | None = base
+        applied = 0
+        while space is not None:
+            space = space.restrict(suspects[applied].x, suspects[applied].y)
+            applied += 1
+        effort -= applied
+        last = suspects[applied - 1]
+        base = base.restrict(last.x, last.y)
+        needed.append(last)
+        suspects = suspects[: applied - 1]
     return sorted(cut.t for cut in (needed if base is None else needed + suspects))

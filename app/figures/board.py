@@ -13,6 +13,7 @@ from app.engine.text import number, vector
 from app.engine.view import View
 from app.figures import curves
 from app.figures.curves import Curve
+from app.figures.reasons import reason
 from app.figures.typed import typed_like, typed_number
 
 EVERY_AID = ("survivors", "vote")
@@ -91,17 +92,20 @@ class Board:
         title = "Your freedom" if seen.seat == "nature" else "Nature's freedom"
         return [curves.freedom(size, title), tally]
 
+    def reason(self, scene: Scene) -> str:
+        return reason(scene)
+
+    def state_of(self, h: Hypothesis, scene: Scene) -> str:
+        """How to colour a surviving rule."""
+        return _state(self.hypotheses.label(h, scene.x) == 1) if scene.voting else "alive"
+
     def chips(self, scene: Scene) -> list[tuple[str, str]]:
         """Each rule's text and state: all of a small class, else a few of the survivors."""
         listed = scene.listed
         if listed is None or listed.hypotheses.size > MOST_CHIPS:
             rivals = scene.view.space.rivals() if listed else ()
-            return [
-                (self.rule_text(h), _state(self.hypotheses.label(h, scene.x) == 1))
-                if scene.voting
-                else (self.rule_text(h), "alive")
-                for h in islice(rivals, SAMPLE_CHIPS)
-            ]
+            sample = islice(rivals, SAMPLE_CHIPS)
+            return [(self.rule_text(h), self.state_of(h, scene)) for h in sample]
         states = ["alive"] * listed.hypotheses.size
         if scene.voting:
             states = [_state(plus) for plus in listed.hypotheses.positives(scene.x).tolist()]

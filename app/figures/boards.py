@@ -5,14 +5,27 @@ from functools import lru_cache
 from app.engine.classes.base import HypothesisClass
 from app.figures.board import Board
 from app.figures.emails import Emails
+from app.figures.formulas import Forest, Patterns
 from app.figures.number_line import NumberLine
 from app.figures.records import Records
+from app.figures.shadows import Sliders
+from app.figures.tiles import Numbers, Room
 from app.figures.vectors import Plane, Vectors
+from app.figures.workbench import Workbench
+from app.figures.zoom import GridZoom, Zoom
 
 _ALL: list[type[Board]] = [
+    GridZoom,
     NumberLine,
+    Zoom,
+    Patterns,
+    Forest,
     Emails,
+    Room,
+    Numbers,
+    Workbench,
     Plane,
+    Sliders,
     Vectors,
     Records,
 ]

@@ -31,7 +31,8 @@ class NumberLine(Board):
     def edge(self, cells: int) -> str:
         return cell_centre(cells - 0.5, self.hypotheses.size)
 
-    def span(self, survivors: Listed) -> tuple[int, int]:
+    @staticmethod
+    def span(survivors: Listed) -> tuple[int, int]:
         """The first surviving rule, and one past the last. Survivors are always neighbours."""
         first = survivors.first
         return first, first + survivors.size

@@ -5,13 +5,16 @@ Both planes are drawn in steps of the grid, with the second coordinate pointing 
 
 from collections.abc import Sequence
 from functools import cached_property
-from math import atan2, degrees, hypot
+from math import atan2, degrees, hypot, log10
 
 import numpy as np
 
 from app.engine.classes.base import HypothesisClass, Mask
 from app.engine.classes.halfspaces import Halfspaces, Vector
-from app.engine.learners.ellipsoid import Ellipsoid
+from app.engine.learners.centre import Array
+from app.engine.learners.centroid import Centroid
+from app.engine.learners.ellipsoid import Ellipsoid, gamma
+from app.engine.learners.ellipsoid_textbook import TextbookEllipsoid
 from app.engine.text import vector
 from app.engine.view import View
 from app.figures import curves
@@ -44,8 +47,21 @@ class Vectors(Board):
 
     def curves(self, seen: View) -> list[Curve]:
         usual = super().curves(seen)
-        bound = seen.learner.bound() if isinstance(seen.learner, Ellipsoid) else None
+        learner = seen.learner
+        if isinstance(learner, TextbookEllipsoid):
+            return [*usual[:-1], curves.mistakes(learner.claimed_bound(), "the lecture's bound")]
+        if isinstance(learner, Centroid):
+            meaning = "the bound for exact centroids"
+            return [*usual[:-1], curves.mistakes(learner.exact_bound(), meaning)]
+        bound = learner.bound() if isinstance(learner, Ellipsoid) else None
         return [usual[0], curves.volume(bound)] if bound else usual
+
+    def volume(self, seen: View) -> str | None:
+        """What is left of the first ellipsoid."""
+        if not isinstance(seen.learner, Ellipsoid):
+            return None
+        power = seen.score * log10(gamma(self.hypotheses.weights))
+        return f"{10 ** (power + 2):.3g}%" if power > -5 else f"1 part in 10^{-power:.0f}"
 
     def reach(self, scene: Scene) -> float:
         """How far the plane of weights extends from its centre."""
@@ -86,9 +102,18 @@ class Vectors(Board):
         learner = seen.learner if seen else None
         if not isinstance(learner, Ellipsoid) or len(learner.w) != 2:
             return None
-        (a, c), (b, d) = (learner.B * self.r).tolist()
-        e, f = (learner.w * self.r).tolist()
-        return f"matrix({a:.4g} {-b:.4g} {c:.4g} {-d:.4g} {e:.4g} {-f:.4g})"
+        return ellipse_transform(learner.B * self.r, learner.w * self.r)
+
+    def region(self, seen: View) -> tuple[str, str] | None:
+        """The paths of what the Centroid's cuts have left, and of its samples."""
+        learner = seen.learner
+        if not isinstance(learner, Centroid):
+            return None
+        corners = np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
+        for normal, floor in zip(learner.normals, learner.floors, strict=True):
+            corners = _clipped(corners, corners @ normal - floor)
+        outline = "L".join(f"{x:.3f} {-y:.3f}" for x, y in (corners * self.r).tolist())
+        return f"M{outline}z", dots(learner.samples * self.r)
 
     def guess(self, seen: View) -> list[float] | None:
         """The learner's own weights, in steps of the grid."""
@@ -128,3 +153,24 @@ class Plane(Vectors):
             return None
         tallies = listed.tallies()
         return self.runs(tallies == listed.size), self.runs(tallies == 0)
+
+
+def ellipse_transform(B: Array, w: Array) -> str:
+    (a, c), (b, d) = B.tolist()
+    return f"matrix({a:.6g} {-b:.6g} {c:.6g} {-d:.6g} {w[0]:.4g} {-w[1]:.4g})"
+
+
+def dots(points: Array) -> str:
+    return "".join(f"M{x:.2f} {-y:.2f}h0" for x, y in points.tolist())
+
+
+def _clipped(corners: Array, heights: Array) -> Array:
+    """The part of a convex polygon where a linear function, given at its corners, is positive."""
+    kept = []
+    for i in range(len(corners)):
+        if (heights[i - 1] >= 0) != (heights[i] >= 0):
+            share = heights[i - 1] / (heights[i - 1] - heights[i])
+            kept.append(corners[i - 1] + share * (corners[i] - corners[i - 1]))
+        if heights[i] >= 0:
+            kept.append(corners[i])
+    return np.array(kept)

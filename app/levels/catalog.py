@@ -36,6 +36,7 @@ class Level(BaseModel):
     pacer: str | None = None
     aids: list[Aid] = ["survivors"]  # for the Learner; Nature sees everything
     guide: list[str] = []  # a tip for each of the first rounds
+    exhibit: str | None = None  # a figure beside the lesson, from app/exhibits
     lesson_title: str
     lesson: str
 

@@ -2,6 +2,7 @@
 
 from app.engine.adversaries.bisecting import Bisecting
 from app.engine.adversaries.contrarian import Contrarian
+from app.engine.adversaries.dealer import Dealer
 from app.engine.adversaries.grazing import Grazing
 from app.engine.adversaries.hidden_target import HiddenTarget
 from app.engine.adversaries.lamplighter import Lamplighter
@@ -20,5 +21,6 @@ _ALL: list[type[Adversary]] = [
     Grazing,
     Storm,
     Gale,
+    Dealer,
 ]
 ADVERSARIES = {adversary.name: adversary for adversary in _ALL}

@@ -11,6 +11,7 @@ from app.engine.classes.base import HypothesisClass
 from app.engine.classes.dnf import Dnf
 from app.engine.classes.dots import Dots
 from app.engine.classes.experts import Chances, Experts
+from app.engine.classes.features import Features
 from app.engine.classes.halfspaces import Halfspaces
 from app.engine.classes.lamps import Lamps
 from app.engine.classes.programs import Programs
@@ -31,6 +32,7 @@ _ALL: list[type[HypothesisClass]] = [
     Programs,
     AllFunctions,
     RealThresholds,
+    Features,
     Halfspaces,
     Dots,
     Lamps,

@@ -51,8 +51,10 @@ class AnyOf(EmailClass):
         # In dictionary order, the sets that start with a word end in a suffix of the shorter sets.
         present = set(x)
         spare = self.n - self.k
-        mask = np.zeros(1, dtype=bool)
-        for length in range(1, self.k + 1):
+        mask = np.zeros(self.n, dtype=bool)
+        mask[list(x)] = True
+        mask = mask[self.k - 1 :]
+        for length in range(2, self.k + 1):
             longer = np.ones(comb(spare + length, length), dtype=bool)
             start = 0
             for first in range(self.k - length, self.n - length + 1):

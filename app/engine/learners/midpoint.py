@@ -1,7 +1,7 @@
 """Halving for real thresholds, with length in the place of a count: follow the middle θ.
 
 A mistake halves the interval, but half of an interval is still an interval, so there is no
-bound. On T random instances it makes about ln T mistakes at most.
+bound. On T random instances it makes about ½ ln T mistakes.
 """
 
 from fractions import Fraction

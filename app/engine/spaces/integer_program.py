@@ -46,6 +46,25 @@ def whole_points(rows: Whole, floors: Whole, r: int) -> Whole:
     return points
 
 
+def conflict(rows: Whole, floors: Whole, r: int) -> list[int]:
+    """Rows that the last one cannot hold with, given that the others have a solution.
+
+    By Farkas's lemma, if no real w fits then some sum of the rows and the cube's walls says 0 ≥ 1,
+    and a linear program finds a sum with few terms. Where only whole numbers fail, all are named.
+    """
+    from scipy.optimize import linprog
+
+    earlier = np.arange(len(rows) - 1)
+    opposed = (rows[:-1] == -rows[-1]).all(axis=1) & (floors[:-1] + floors[-1] > 0)
+    if opposed.any():
+        return [int(opposed.argmax())]
+    walls = np.vstack([np.eye(rows.shape[1]), -np.eye(rows.shape[1])])
+    equations = np.vstack([np.vstack([rows, walls]).T, np.append(floors, np.full(len(walls), -r))])
+    found = linprog(np.ones(equations.shape[1]), A_eq=equations, b_eq=np.eye(len(equations))[-1])
+    named: list[int] = (earlier if found.x is None else earlier[found.x[earlier] > 0]).tolist()
+    return named
+
+
 def _fitting(real: Array, rows: Whole, floors: Whole, r: int) -> Whole:
     points = np.rint(real).astype(np.int64).clip(-r, r)
     fitting: Whole = points[(points @ rows.T >= floors).all(axis=1)]

@@ -1,0 +1,135 @@
+"""Classes with few instances, each of which is a tile to tap: characters, and small numbers."""
+
+from typing import NamedTuple
+
+from app.engine.classes.all_functions import AllFunctions, Labelling
+from app.engine.classes.base import FiniteClass, HypothesisClass, Mask
+from app.engine.classes.grammar import Expression
+from app.engine.classes.programs import INPUTS, Programs
+from app.engine.protocols import Instance
+from app.engine.spaces.listed import Listed
+from app.engine.spaces.table import truth_table, unpack
+from app.figures.board import Board, Scene
+
+NAMES = (
+    "Ada Bo Cleo Dev Eli Fay Gus Hana Ivo Juno Kai Lena Milo Nia Otto Pia "
+    "Quin Rosa Sam Tess Uma Vic Wren Yuki"
+).split()
+MOST_DRAWN_THINGS = 10
+PROGRAMS_SHOWN = 9
+SIGNS = {"-": "−", "*": "×"}
+
+
+class Tile(NamedTuple):
+    x: Instance
+    share: float | None  # of the survivors, those that say +1; None if the vote is not shown
+    state: str
+
+
+def tiles(scene: Scene, hypotheses: FiniteClass) -> list[Tile]:
+    """Every instance, with what the labels so far say of it."""
+    listed, drawn = scene.listed, []
+    shares: list[float | None] = [None] * hypotheses.instance_count
+    if listed and hypotheses.tabled and "vote" in scene.aids:
+        shares = (listed.tallies() / listed.size).tolist()
+    for index, share in enumerate(shares):
+        x = hypotheses.instance(index)
+        if scene.view.target is not None:
+            share = float(hypotheses.label(scene.view.target, x) == 1)
+        state = "sure-plus" if share == 1 else "sure-minus" if share == 0 else "open"
+        drawn.append(Tile(x, share, f"{state} asked" if x == scene.x else state))
+    return drawn
+
+
+def distinct_survivors(listed: Listed, count: int) -> list[tuple[int, Mask]]:
+    """The first survivors that differ in some label, each with its +1s."""
+    hypotheses, first = listed.hypotheses, listed.survivors()[: 100 * count]
+    if not hypotheses.tabled or hypotheses.instance_count > 64:
+        return [(int(h), unpack(listed.bits[:0], 0)) for h in first[:count]]
+    columns = truth_table(hypotheses)[:, first // 64].T >> (first % 64).astype("u8")[:, None] & 1
+    found: dict[bytes, tuple[int, Mask]] = {}
+    for h, column in zip(first.tolist(), columns.astype(bool), strict=True):
+        found.setdefault(column.tobytes(), (h, column))
+        if len(found) == count:
+            break
+    return list(found.values())
+
+
+class Tiles(Board):
+    template = "boards/tiles.html"
+
+    def tiles(self, scene: Scene) -> list[Tile]:
+        return tiles(scene, self.hypotheses)
+
+
+class Room(Tiles):
+    template = "boards/room.html"
+    title = "The room"
+    hint = "Tap someone. Nothing about them decides their label."
+    mind_title = "Labellings"
+    hypotheses: AllFunctions
+
+    @classmethod
+    def fits(cls, hypotheses: HypothesisClass) -> bool:
+        return isinstance(hypotheses, AllFunctions)
+
+    def instance_text(self, x: int) -> str:
+        return NAMES[x]
+
+    def rule_text(self, h: Labelling) -> str:
+        chosen = [name for name, y in zip(NAMES, h, strict=False) if y == 1]
+        return f"+1 for {', '.join(chosen) or 'nobody'}"
+
+    def tiles(self, scene: Scene) -> list[Tile]:
+        """A label that has been told is no aid, so it always shows."""
+        space, drawn = scene.view.space, []
+        for tile in super().tiles(scene):
+            if tile.share is None and len(labels := space.allowed(tile.x)) == 1:
+                told = "sure-plus" if labels == [1] else "sure-minus"
+                tile = tile._replace(state=tile.state.replace("open", told))
+            drawn.append(tile)
+        return drawn
+
+    def mosaic(self, scene: Scene) -> tuple[int, int, dict[str, str]] | None:
+        """A cell for each labelling: the columns, the rows, and a path for each state."""
+        listed, n = scene.listed, self.hypotheses.n
+        if listed is None or n > MOST_DRAWN_THINGS:
+            return None
+        columns, paths = 1 << (n + 1) // 2, {"alive": "", "says-plus": "", "says-minus": ""}
+        for h in listed.survivors().tolist():
+            says = "says-plus" if scene.voting and h >> scene.x & 1 else "says-minus"
+            paths[says if scene.voting else "alive"] += f"M{h % columns} {h // columns}v.02"
+        return columns, self.hypotheses.size // columns, paths
+
+
+class Numbers(Tiles):
+    template = "boards/programs.html"
+    title = "Inputs"
+    hint = "Tap a number. The bar under it shows how the programs vote."
+    mind_title = "Programs"
+    hypotheses: Programs
+
+    @classmethod
+    def fits(cls, hypotheses: HypothesisClass) -> bool:
+        return isinstance(hypotheses, Programs)
+
+    def rule_text(self, h: Expression) -> str:
+        return f"{_source(h[1])} {h[0]} {_source(h[2])}"
+
+    def shortest(self, scene: Scene) -> list[tuple[str, str, str]]:
+        """Survivors to read: the text of each, its state, and the path of its +1s."""
+        assert scene.listed is not None
+        shown = []
+        for index, pluses in distinct_survivors(scene.listed, PROGRAMS_SHOWN):
+            h = self.hypotheses.hypothesis(index)
+            path = "".join(f"M{x} 0v.02" for x in range(INPUTS) if len(pluses) and pluses[x])
+            shown.append((self.rule_text(h), self.state_of(h, scene), path))
+        return shown
+
+
+def _source(expression: Expression, inside: bool = False) -> str:
+    if not isinstance(expression, tuple):
+        return str(expression)
+    operator, left, right = expression
+    text = f"{_source(left, True)} {SIGNS.get(operator, operator)} {_source(right, True)}"
+    return f"({text})" if inside else text
