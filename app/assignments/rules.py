@@ -73,7 +73,7 @@ def in_words(assignment: Assignment) -> str:
     slack, reach = assignment.slack, assignment.reach
     full = f"within {number(slack)} of par" if slack else "at par or better"
     rest = f"falling evenly to none at {number(reach)} off par" if reach > slack else "else none"
-    rule = f"{counted(assignment.points, 'point')} {full}, {rest}. Your best attempt counts."
+    rule = f"Worth {counted(assignment.points, 'point')} {full}, {rest}. The best attempt counts."
     if assignment.due_at is None or not assignment.late_penalty:
         return rule
     if assignment.late_penalty == 100:

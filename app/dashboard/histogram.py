@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from app.assignments.kinds import GAMES
 from app.assignments.models import Assignment
+from app.engine.learners import LEARNERS
 from app.engine.protocols import Learner
-from app.engine.setup import Setup
+from app.engine.setup import Setup, misfit
 from app.engine.text import number
 
 WIDTH, HEIGHT = 400, 130
@@ -38,6 +39,8 @@ def bound_of(assignment: Assignment) -> float | None:
         return None
     setup = Setup.from_json(assignment.spec)
     learner = setup.learner or setup.pacemaker or next(iter(setup.contenders), None)
+    if learner is None and not misfit(setup.hypotheses, LEARNERS["halving"]):
+        learner = LEARNERS["halving"]
     built_in = learner.start(setup.hypotheses, Random(0)) if learner else None
     return built_in.bound() if isinstance(built_in, Learner) else None
 

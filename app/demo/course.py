@@ -27,7 +27,7 @@ from app.site import Site
 from app.students import entries
 
 TITLE = "Demo course (simulated students)"
-LEVELS = "first-game spam-word guess-the-threshold spam-filter even-splits lines".split()
+LEVELS = "first-game spam-word guess-the-threshold spam-filter honest-nature lines".split()
 FIRST_NAMES = (
     "Ada Amir Bo Chloé Dara Elif Femi Grace Hiro Inês Jonas Kofi Lena Mei Noor Omar".split()
 )

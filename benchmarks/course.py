@@ -1,0 +1,152 @@
+"""A large course: its pages, its import and its exports, and what they do to play.
+
+python -m benchmarks.course [--students 1000 10000] [--keep DIR]
+"""
+
+import argparse
+import asyncio
+import tempfile
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import aiohttp
+import sqlalchemy as sa
+
+from app.accounts import service as accounts
+from app.demo.course import populate
+from app.play.models import ROUND
+from app.settings import Settings
+from app.site import Site
+from app.staff.service import owner_id
+from benchmarks.harness import Served, drive, serve
+from benchmarks.players import api_nature
+
+ASSIGNMENTS = 30
+LEVELS = ["guess-the-threshold", "spam-filter", "honest-nature", "lines", "guess-the-line"]
+REPEATS = 5
+PLAYERS = 20
+PAGES = {
+    "heat map": "/dashboard",
+    "heat map, stuck, by total": "/dashboard?show=stuck&sort=total",
+    "heat map, searched": "/dashboard?q=ada&section=Section+A",
+    "an assignment": "/assignments/1/results",
+    "a student": "/students/7",
+    "class list": "/students",
+    "leaderboard": "/leaderboard",
+    "grades page": "/grades",
+    "Canvas export": "/grades/export?layout=canvas",
+    "xlsx export": "/grades/export?layout=xlsx",
+}
+
+
+async def build_site(folder: Path, students: int) -> tuple[dict[str, str], int]:
+    """A site whose course 1 has about 1,000 rounds a student, unless the folder has it already.
+
+    Returns the owner's headers, for pages and the API alike, and the number of rounds.
+    """
+    with closing(Site(Settings(data=folder))) as site:
+        owner = accounts.Identity(await site.db.write(owner_id), "Owner", "owner")
+        if not await site.db.first(ROUND.select().limit(1)):
+            await populate(site, owner, students, LEVELS, ASSIGNMENTS, persistent=True)
+        cookie, token = [await accounts.sign_in(site, owner.id, use) for use in ("browser", "api")]
+        [(rounds,)] = await site.db.rows(sa.select(sa.func.count()).select_from(ROUND))
+    return {"Cookie": f"mistakebound={cookie}", "Authorization": f"Bearer {token}"}, rounds
+
+
+async def timed(served: Served, work: Callable[[], Awaitable[object]]) -> tuple[float, float]:
+    """Milliseconds, by the clock and of the server's CPU."""
+    cpu, start = served.cpu_seconds(), time.perf_counter()
+    await work()
+    return 1000 * (time.perf_counter() - start), 1000 * (served.cpu_seconds() - cpu)
+
+
+def report(name: str, runs: list[tuple[float, float]]) -> None:
+    wall, cpu = (median(each) for each in zip(*runs, strict=True))
+    print(f"  {name:<44}{wall:>9,.0f} ms{cpu:>9,.0f} ms CPU", flush=True)
+
+
+async def measure(served: Served, headers: dict[str, str], students: int) -> None:
+    async def ask(method: str, path: str, **options: Any) -> Any:
+        patience = aiohttp.ClientTimeout(total=3600)
+        async with http.request(
+            method, path, headers=headers, timeout=patience, **options
+        ) as reply:
+            if reply.content_type == "application/json":
+                return await reply.json()
+            async for _ in reply.content.iter_any():
+                pass
+
+    def get(path: str) -> Awaitable[Any]:
+        return ask("GET", f"/courses/1{path}")
+
+    def outdate() -> Awaitable[Any]:
+        """Any change to the course makes the server work every grade out again."""
+        return ask("PATCH", "/api/v1/courses/1", json={"board_hidden": False})
+
+    async with served.client() as http:
+        for name, path in PAGES.items():
+            await get(path)  # compiles its template
+            runs = []
+            for _ in range(REPEATS):
+                await outdate()
+                runs.append(await timed(served, partial(get, path)))
+            report(name, runs)
+        await get("/dashboard")
+        refresh = partial(get, "/dashboard")
+        report("heat map, refreshed", [await timed(served, refresh) for _ in range(REPEATS)])
+
+        rows = (f"Student {n},{n:07},s{n}@example.edu,{n % 9}\n" for n in range(students))
+        roster = "Name,Student ID,Email,Section\n" + "".join(rows)
+        course = await ask("POST", "/api/v1/courses", json={"title": "Another"})
+        for name, text in (
+            ("import", roster),
+            ("import, all changed", roster.replace("t ", "t X")),
+        ):
+            address = f"/api/v1/courses/{course['id']}/roster"
+            report(name, [await timed(served, partial(ask, "POST", address, data=text))])
+        report("every round as CSV", [await timed(served, partial(get, "/rounds/export"))])
+        print(f"  memory: {served.megabytes():,.0f} MB")
+
+        async def keep_looking() -> None:
+            while True:
+                await outdate()
+                await get("/dashboard")
+                await get("/grades/export?layout=canvas")
+                await asyncio.sleep(1)
+
+        spec = {"kind": "thresholds", "r": 63}
+        steps = [await api_nature(http, spec, "halving") for _ in range(PLAYERS)]
+        for name in ("alone", "beside a heat map and an export each second"):
+            looking = None if name == "alone" else asyncio.create_task(keep_looking())
+            load = await drive(served, steps, 8)
+            if looking:
+                looking.cancel()
+            print(
+                f"  {PLAYERS} players {name}: {load.rounds_per_s:,.0f} rounds/s, "
+                f"p50 {load.p50_ms:.0f} ms, p99 {load.p99_ms:.0f} ms"
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, nargs="+", default=[1000])
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the sites between runs")
+    options = parser.parse_args()
+    for students in options.students:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = (options.keep or Path(scratch)) / str(students)
+            headers, rounds = asyncio.run(build_site(folder, students))
+            print(
+                f"{students:,} students, {ASSIGNMENTS} assignments, {rounds:,} rounds", flush=True
+            )
+            with serve(folder) as served:
+                asyncio.run(measure(served, headers, students))
+
+
+if __name__ == "__main__":
+    main()
