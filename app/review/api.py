@@ -24,7 +24,6 @@ class AdviceReply(BaseModel):
 
     @classmethod
     def of(cls, advice: Advice) -> "AdviceReply":
-        """Without the search's whole run, which could be a record."""
         return cls(move=advice.move, why=advice.why, exact=advice.exact)
 
 

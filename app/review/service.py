@@ -22,7 +22,7 @@ from app.review import spoilers
 from app.review.searching import search
 from app.site import Site
 
-CACHED_ROUNDS = 50_000
+CACHE_BYTES = 8 * 2**20
 # Who takes the other player's seat when a game between two players goes on, the strongest first.
 STAND_INS = {"nature": ("soa", "halving"), "learner": ("probing", "splitting")}
 
@@ -34,7 +34,13 @@ class Opened(NamedTuple):
 
 
 def _reviews(site: Site) -> LRUCache[str, Review]:
-    return LRUCache(CACHED_ROUNDS, lambda review: 10 + len(review.values) + 5 * len(review.flaws))
+    return LRUCache(CACHE_BYTES, _bytes_held)
+
+
+def _bytes_held(review: Review) -> int:
+    numbers = len(review.values) + sum(len(race.scores) for race in review.races)
+    numbers += sum(2 * len(rival.losses) for rival in review.rivals)
+    return 1000 + 30 * numbers + 600 * len(review.flaws)
 
 
 async def _review_of(site: Site, game: LiveGame, viewer_id: int | None) -> Review:
@@ -45,7 +51,7 @@ async def _review_of(site: Site, game: LiveGame, viewer_id: int | None) -> Revie
         if game.id not in known:
             rounds = await play.rounds(site, game, 0, engine.MOST_ROUNDS + 1)
             setup, given = position.setup, game.terms.given
-            known[game.id] = await search(
+            review = await search(
                 site,
                 setup,
                 viewer_id or game.player_id,
@@ -55,6 +61,9 @@ async def _review_of(site: Site, game: LiveGame, viewer_id: int | None) -> Revie
                 rounds,
                 given,
             )
+            # The runs that prove an estimate could be records, and nothing past here shows them.
+            flaws = (replace(flaw, better=replace(flaw.better, line=())) for flaw in review.flaws)
+            known[game.id] = replace(review, flaws=tuple(flaws))
         return known[game.id]
 
 
