@@ -119,7 +119,7 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   [moving, movedAt] = [false, performance.now()];
   document.querySelector(".pressed")?.classList.remove("pressed");
   const form = document.getElementById("move");
-  if (ending || ctx.response?.status === 422) return;
+  if (!form || ending || ctx.response?.status === 422) return;
   form.reset();
   placeCursor(form);
   if (ctx.byKeyboard) form.querySelector(".pick, .stage:has(.tappable) [data-set], [name=x]")?.focus();

@@ -71,7 +71,7 @@ def faults_of(role, route, status, body, secrets):
 
 def test_every_route_in_every_role(own_server):
     server, routes = own_server, every_route()
-    assert STUDENTS_MAY | INSTRUCTORS_ONLY | OWNER_ONLY <= {route.name for route in routes}
+    assert {route.name for route in routes} >= STUDENTS_MAY | INSTRUCTORS_ONLY | OWNER_ONLY
 
     def staff(pages):
         return pages, server.api_of(pages)

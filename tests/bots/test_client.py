@@ -11,6 +11,7 @@ import pytest
 
 from app.bots.local import Engine
 from app.engine.classes import CLASSES, examples_of
+from app.engine.random_play import random_prediction
 from mistakebound.client import (
     Bot,
     BotError,
@@ -24,7 +25,6 @@ from mistakebound.client import (
     run_command,
 )
 from tests.bots.running import EXAMPLES, bare_python, bot_run, download_starter, new_token, run
-from tests.moves import random_prediction
 
 SANDBOX = {"class": {"kind": "thresholds", "r": 100}, "opponent": "halving"}
 BISECTING = Bot(runpy.run_path(EXAMPLES / "bisecting.py")["adversary"])

@@ -13,10 +13,10 @@ from app.engine.classes.base import FiniteClass
 from app.engine.errors import Unrealizable
 from app.engine.learners import LEARNERS
 from app.engine.position import Round
+from app.engine.random_play import random_move
 from app.engine.reading import freeze
 from app.engine.setup import Setup, misfit, opponents
 from app.engine.view import view
-from tests.moves import random_move
 
 EXAMPLES = [example for kind in CLASSES for example in examples_of(kind)]
 LIED_TO = [read_class({"kind": "thresholds", "r": 15, "lies": 2})]

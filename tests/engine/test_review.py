@@ -7,6 +7,7 @@ import pytest
 
 from app.engine import referee
 from app.engine.classes import CLASSES, examples_of, read_class
+from app.engine.random_play import random_move
 from app.engine.review.game import MOST_ROUNDS, has_hints, hint, review
 from app.engine.review.mistake_tree import mistake_tree
 from app.engine.review.opening import random_opening
@@ -14,7 +15,6 @@ from app.engine.setup import Setup, misfit, opponents
 from app.engine.solver.par import par_of
 from app.engine.solver.records import BEST_KNOWN
 from app.engine.spaces.listed import Listed
-from tests.moves import random_move
 
 
 def thresholds(r):

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from app.engine.classes import read_class
+from app.engine.random_play import random_prediction
 from app.levels.catalog import levels
-from tests.moves import random_prediction
 from tests.pages import assert_accessible, assert_fits
 
 

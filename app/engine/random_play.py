@@ -1,9 +1,14 @@
 """A legal move at random, for any game."""
 
+from random import Random
+from typing import Any
+
 from app.engine import referee
+from app.engine.position import Position
+from app.engine.protocols import Instance, Prediction
 
 
-def random_prediction(schema, x, rng):
+def random_prediction(schema: dict[str, Any], x: Instance, rng: Random) -> Prediction:
     """From what the API tells a player: the catalog's schema, and x."""
     if isinstance(x, dict) and "options" in x:
         return rng.choice(x["options"])
@@ -11,12 +16,10 @@ def random_prediction(schema, x, rng):
         return [random_prediction(schema["items"], None, rng) for _ in range(schema["minItems"])]
     if "enum" in schema:
         return rng.choice(schema["enum"])
-    if schema["type"] == "integer":
-        return rng.randint(schema["minimum"], schema["maximum"])
     return round(rng.uniform(schema["minimum"], schema["maximum"]), 2)
 
 
-def random_move(position, rng):
+def random_move(position: Position, rng: Random) -> referee.Move:
     setup = position.setup
     hypotheses = setup.hypotheses
     if position.turn == "prediction":

@@ -1,0 +1,1 @@
+"""Live rooms: a whole lecture hall plays one game."""

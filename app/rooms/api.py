@@ -1,0 +1,183 @@
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Request, Response
+from pydantic import BaseModel, Field
+
+from app.engine.classes import read_class
+from app.engine.errors import Invalid
+from app.engine.referee import Move
+from app.errors import Forbidden
+from app.levels.catalog import levels
+from app.play import service as play
+from app.play.api import IdempotencyKey
+from app.play.schemas import ClassSpec, GameReply, game_json
+from app.rooms import conducting, entrance, members, service, streams
+from app.rooms.hub import Hub
+from app.rooms.modes import MODES, race
+from app.rooms.modes.base import MOST_ROUNDS, Wish
+from app.rooms.states import RevealReply, RoomReply, reveal_json, state_json
+from app.web.context import Caller, ThisSite, address_of, site_of
+from app.web.fields import MOST_ROWS
+from app.web.replies import Body, as_json, problems
+
+router = APIRouter(
+    prefix="/api/v1/rooms", tags=["Live rooms"], responses=problems(401, 403, 404, 422, 429, 503)
+)
+RoundNumber = Annotated[int, Path(ge=1, le=MOST_ROWS, description="Counts from 1.")]
+CHANGING = problems(409, 413)
+
+
+class NewRoom(Body):
+    """`class` and `opponent` make the hall the Learner against that adversary."""
+
+    hypotheses: ClassSpec | None = Field(default=None, alias="class")
+    opponent: str | None = Field(
+        default=None, description="A built-in, or `instructor`.", examples=["splitting"]
+    )
+    mode: str = Field(default="learner", description=f"One of {', '.join(MODES)}.")
+    level: str | None = Field(default=None, description="Sets the class and the opponent.")
+    max_rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
+    course_id: int | None = Field(default=None, ge=1, le=MOST_ROWS)
+
+    def wish(self) -> Wish:
+        if self.level is not None and self.level not in levels():
+            raise Invalid("level: there is no such level. GET /api/v1/catalog lists them.")
+        hypotheses = None if self.hypotheses is None else read_class(self.hypotheses)
+        level = levels().get(self.level or "")
+        return Wish(self.mode, level, hypotheses, self.opponent, self.max_rounds)
+
+
+class Opened(BaseModel):
+    code: str
+
+
+class Opening(Body):
+    seconds: float | None = Field(default=None, gt=0, le=conducting.MOST_SECONDS)
+    x: Any = Field(default=None, description="If you are Nature. Left out, a hard one is chosen.")
+
+
+class Vote(Body):
+    prediction: Any = Field(default=None, examples=[1])
+    x: Any = Field(default=None, description="Instead, where the hall is Nature.")
+
+
+class Counted(Vote):
+    t: int
+
+
+class Revealing(Body):
+    y: Any = Field(default=None, description="If you are Nature. Left out, it is the opposite.")
+    x: Any = Field(default=None, description="Where the hall is Nature: your pick.")
+
+
+def _given(body: Body | None, *names: str) -> Move:
+    return {name: getattr(body, name) for name in names if body and name in body.model_fields_set}
+
+
+@router.post("", status_code=201, responses=problems(413))
+async def create_room(
+    site: ThisSite, player: Caller, body: NewRoom, idempotency_key: IdempotencyKey = None
+) -> Opened:
+    """For an instructor. Students join at `/r/CODE`; the projector is `/rooms/CODE/projector`."""
+    service.require_host(player)
+    code = await service.create(site, player, body.wish(), body.course_id, idempotency_key)
+    return Opened(code=code)
+
+
+@router.put("/{code}/rounds/{t}/vote", response_model=Counted, responses=CHANGING)
+async def vote(request: Request, player: Caller, code: str, t: RoundNumber, body: Vote) -> Response:
+    """The reply comes once the vote is stored. It may be changed until the reveal."""
+    site, move = site_of(request), _given(body, "prediction", "x")
+    hub = await entrance.find(site, code, player, address_of(request))
+    counted = await members.vote(site, hub.hall, player.id, t, move)
+    return as_json({"t": t, **dict.fromkeys(move, counted)})
+
+
+@router.post("/{code}/join", responses=problems(409))
+async def join_room(request: Request, site: ThisSite, player: Caller, code: str) -> Opened:
+    """Joining again changes nothing."""
+    hub = await entrance.find(site, code, player, address_of(request))
+    await members.join(site, hub.hall.room.code, player)
+    return Opened(code=hub.hall.room.code)
+
+
+async def _inside(request: Request, player: Caller, code: str) -> tuple[Hub, bool]:
+    """The room, and whether the caller conducts it."""
+    site = site_of(request)
+    hub = await entrance.find(site, code, player, address_of(request))
+    if await service.may_conduct(site, player, hub.hall.room):
+        return hub, True
+    if not await entrance.is_member(hub, player.id):
+        raise Forbidden(members.NOT_JOINED)
+    if hub.hall.members[player.id].removed:
+        raise Forbidden(members.REMOVED)
+    return hub, False
+
+
+@router.get("/{code}", response_model=RoomReply)
+async def get_room(request: Request, player: Caller, code: str) -> Response:
+    """The state that an event holds, for a program that would rather ask."""
+    hub, staff = await _inside(request, player, code)
+    return as_json(state_json(await hub.fresh(urgent=staff), player.id))
+
+
+@router.get(
+    "/{code}/events",
+    response_class=Response,
+    responses={200: {"content": {streams.EventStream.media_type: {}}}},
+)
+async def room_events(request: Request, player: Caller, code: str) -> Response:
+    """Server-sent events. Each `data` is the whole state, as `GET /rooms/{code}` gives it."""
+    hub, staff = await _inside(request, player, code)
+    await hub.settled()
+    return streams.EventStream(streams.as_json(hub, player.id, staff))
+
+
+@router.post("/{code}/rounds/{t}/open", response_model=RoomReply, responses=CHANGING)
+async def open_round(
+    request: Request,
+    site: ThisSite,
+    player: Caller,
+    code: str,
+    t: RoundNumber,
+    body: Opening | None = None,
+) -> Response:
+    """Pose round `t`, or start a race. With `seconds`, the server closes the vote on time."""
+    hub = await entrance.as_staff(site, code, player, address_of(request))
+    seconds = body.seconds if body else None
+    await conducting.open_round(site, hub.hall.room, t, seconds, _given(body, "x"))
+    return as_json(state_json(await hub.fresh(), player.id))
+
+
+@router.post("/{code}/rounds/{t}/reveal", response_model=RevealReply, responses=CHANGING)
+async def reveal_round(
+    request: Request,
+    site: ThisSite,
+    player: Caller,
+    code: str,
+    t: RoundNumber,
+    body: Revealing | None = None,
+) -> Response:
+    """The hall predicts its majority, +1 on a tie. Asking again gives the same reply."""
+    hub = await entrance.as_staff(site, code, player, address_of(request))
+    await conducting.reveal(site, hub.hall, t, _given(body, "y", "x"))
+    log = (await hub.fresh()).log
+    if t <= len(log):
+        return as_json(reveal_json(log[t - 1]))
+    return as_json(dict.fromkeys(RevealReply.model_fields) | {"t": t, "votes": {}})
+
+
+@router.post("/{code}/game", response_model=GameReply, responses=problems(409))
+async def enter_race(request: Request, site: ThisSite, player: Caller, code: str) -> Response:
+    """Your one game of a race. Play it under `/games`."""
+    hub = await entrance.find(site, code, player, address_of(request))
+    game_id = await race.enter(site, hub.hall, player.id)
+    return as_json(game_json(*await play.own_game(site, player.id, game_id)))
+
+
+@router.post("/{code}/end", response_model=RoomReply, responses=problems(409))
+async def end_room(request: Request, site: ThisSite, player: Caller, code: str) -> Response:
+    """End the game where it stands, and close the room for good."""
+    hub = await entrance.as_staff(site, code, player, address_of(request))
+    await service.end(site, hub.hall.room)
+    return as_json(state_json(await hub.fresh(), player.id))

@@ -1,0 +1,173 @@
+"""What the instructor and the timer do to a room. Each step is safe to ask for twice."""
+
+from datetime import timedelta
+from typing import Any
+
+from app.db.columns import now
+from app.engine.errors import Finished, Invalid
+from app.engine.referee import Move
+from app.errors import RoundConflict
+from app.rooms.changes import Change, change, edit
+from app.rooms.hall import Hall, seconds_left
+from app.rooms.models import Room
+from app.rooms.modes import MODES
+from app.site import Site
+
+MOST_SECONDS = 3 * 3600
+NO_TIMER = {"deadline": None, "paused_at": None}
+
+
+def _timer(seconds: float | None) -> dict[str, Any]:
+    return NO_TIMER | ({"deadline": now() + timedelta(seconds=seconds)} if seconds else {})
+
+
+def _same_game(hall: Hall, room: Room) -> bool:
+    return hall.room.id == room.id
+
+
+async def open_round(site: Site, room: Room, t: int, seconds: float | None, choice: Move) -> None:
+    async def decide(hall: Hall) -> Change | None:
+        mode, current = MODES[hall.room.mode], hall.room.t
+        if t <= current or not _same_game(hall, room):
+            return None
+        if hall.room.phase == "finished" or mode.over(hall):
+            raise Finished("This game is over.")
+        if hall.asking:
+            raise RoundConflict(f"Round {current} is still open. Reveal it first.")
+        if t > current + 1:
+            raise RoundConflict(f"Round {t} cannot open: the next is {current + 1}.")
+        if "x" in choice and not mode.poses(hall):
+            raise Invalid("In this room you do not choose x when a round opens.")
+        opened = await mode.open(site, hall, choice)
+        return opened._replace(values=opened.values | {"phase": "voting", "t": t} | _timer(seconds))
+
+    await change(site, room.code, decide)
+
+
+async def _close(site: Site, room: Room, t: int, only_if_due: bool = False) -> bool:
+    """No vote is stored after this, so what is counted next is what was acknowledged."""
+
+    def decide(hall: Hall) -> Change | None:
+        if t > hall.room.t:
+            raise RoundConflict(f"Round {t} has not been opened.")
+        if not _same_game(hall, room) or (hall.room.t, hall.room.phase) != (t, "voting"):
+            return None
+        if only_if_due and not is_due(hall.room):
+            return None
+        return Change({"phase": "closed", **NO_TIMER}, quiet=not MODES[room.mode].waits(hall))
+
+    hall = await edit(site, room.code, decide)
+    return MODES[hall.room.mode].waits(hall)
+
+
+async def _settle(site: Site, room: Room, t: int, choice: Move) -> None:
+    async def decide(hall: Hall) -> Change | None:
+        if not _same_game(hall, room) or (hall.room.t, hall.room.phase) != (t, "closed"):
+            return None
+        return await MODES[room.mode].reveal(site, hall, choice)
+
+    try:
+        await change(site, room.code, decide)
+    except BaseException:
+        site.events.publish("room", room.code)  # the vote is closed, and the screens must know
+        raise
+
+
+async def reveal(site: Site, hall: Hall, t: int, choice: Move) -> None:
+    """Close the vote and play the round. A choice that is left out is made against the Learner."""
+    room, mode = hall.room, MODES[hall.room.mode]
+    if choice.keys() - ({"y", mode.asks} if mode.waits(hall) else set()):
+        raise Invalid(f"In this room you do not choose {' or '.join(choice)} at the reveal.")
+    if mode.waits(hall) and hall.asking and t == room.t:
+        # Tried first, so that an impossible choice leaves the vote open.
+        await mode.play(site, hall, choice)
+    await _close(site, room, t)
+    await _settle(site, room, t, choice)
+
+
+async def close_vote(site: Site, room: Room, only_if_due: bool = False) -> None:
+    """The round is played too, unless the instructor has a choice to make."""
+    if not await _close(site, room, room.t, only_if_due):
+        await _settle(site, room, room.t, {})
+
+
+def is_due(room: Room) -> bool:
+    left = seconds_left(room)
+    return left is not None and left <= 0 and room.paused_at is None
+
+
+async def finish(site: Site, room: Room) -> None:
+    """End the game where it stands. A round that is open is not played."""
+
+    async def decide(hall: Hall) -> Change | None:
+        if not _same_game(hall, room) or hall.room.phase == "finished":
+            return None
+        ended = await MODES[room.mode].finish(site, hall)
+        return ended._replace(values={"phase": "finished", **NO_TIMER})
+
+    if room.level_id and room.phase == "voting":
+        await _close(site, room, room.t)  # so that nobody starts a game that would stay open
+    await change(site, room.code, decide)
+
+
+async def advance(site: Site, hall: Hall, cue: str, choice: Move) -> None:
+    """The one button, and the space bar."""
+    room = hall.room
+    if cue != hall.cue:
+        return
+    if room.paused_at:
+        await pause(site, room, False)
+    elif room.phase == "voting":
+        await close_vote(site, room)
+    elif room.phase == "closed":
+        await _settle(site, room, room.t, choice)
+    elif room.phase == "finished":
+        await show(site, room, room.shown_id, room.shown_t + 1)
+    elif MODES[room.mode].over(hall):
+        await finish(site, room)
+    elif room.phase == "revealed" and hall.game.position.over:
+        interlude = Change({"phase": "interlude"})
+        await edit(site, room.code, lambda hall: interlude if hall.cue == cue else None)
+    else:
+        await open_round(site, room, room.t + 1, room.seconds, choice)
+
+
+async def pause(site: Site, room: Room, paused: bool) -> None:
+    def decide(hall: Hall) -> Change | None:
+        current = hall.room
+        if current.phase != "voting" or paused == (current.paused_at is not None):
+            return None
+        if paused:
+            return Change({"paused_at": now()})
+        left = seconds_left(current)
+        deadline = None if left is None else now() + timedelta(seconds=left)
+        return Change({"paused_at": None, "deadline": deadline})
+
+    await edit(site, room.code, decide)
+
+
+async def set_timer(site: Site, room: Room, seconds: int | None) -> None:
+    """For every round from now on, starting with one that is open."""
+
+    def decide(hall: Hall) -> Change:
+        return Change({"seconds": seconds} | _timer(seconds if hall.room.phase == "voting" else 0))
+
+    await edit(site, room.code, decide)
+
+
+async def lock(site: Site, room: Room, locked: bool) -> None:
+    await edit(site, room.code, lambda _: Change({"locked": locked}))
+
+
+async def show(site: Site, room: Room, game_id: str | None, t: int = 0) -> None:
+    """Put a game of a finished race on the projector. Past its last round, the podium returns."""
+
+    def decide(hall: Hall) -> Change | None:
+        runs = {member.run.game_id: member.run for member in hall.present if member.run}
+        if game_id is not None and (hall.room.phase != "finished" or game_id not in runs):
+            raise Invalid("Only a game of this race can be shown, once the race is over.")
+        if game_id is None or t > runs[game_id].t:
+            return Change({"shown_id": None, "shown_t": 0}) if hall.room.shown_id else None
+        return Change({"shown_id": game_id, "shown_t": t})
+
+    await edit(site, room.code, decide)

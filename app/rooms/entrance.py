@@ -1,0 +1,33 @@
+"""Finds a room by its code. Every route comes through here, so none is a quick way to guess."""
+
+from app.accounts.service import Identity
+from app.errors import Forbidden, NotFound
+from app.rooms import codes, service
+from app.rooms.changes import NO_SUCH_ROOM
+from app.rooms.hub import Hub, Hubs
+from app.site import Site
+
+
+async def find(site: Site, typed: str, player: Identity | None, address: str, key: str = "") -> Hub:
+    hub = await site.part(Hubs).get(codes.read(typed))
+    room = hub.hall.room if hub else None
+    known = hub and room and player and (player.id in hub.hall.members or player.id == room.host_id)
+    if not (known or (room and key == room.key)):
+        site.part(codes.Guesses).count(address, player.id if player else None, hub is not None)
+    if hub is None:
+        raise NotFound(NO_SUCH_ROOM)
+    return hub
+
+
+async def is_member(hub: Hub, player_id: int) -> bool:
+    """Someone who has only just joined may be missing from the last snapshot."""
+    return player_id in hub.hall.members or player_id in (await hub.settled()).members
+
+
+async def as_staff(site: Site, code: str, player: Identity, address: str) -> Hub:
+    """Its snapshot is fresh, so that a command acts on the game that is in play."""
+    hub = await find(site, code, player, address)
+    if not await service.may_conduct(site, player, hub.hall.room):
+        raise Forbidden("Only this room's instructor can do this.")
+    await hub.fresh()
+    return hub

@@ -1,0 +1,239 @@
+"""Follows a room on behalf of every screen of this server, and keeps its time.
+
+Events only say that something changed. The hub reads the room once, and wakes the streams that
+the change concerns. A stream that is stalled has one flag set, and nothing queued.
+"""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from time import monotonic
+
+from app.engine.errors import Refusal
+from app.rooms import conducting, rehearsal
+from app.rooms.hall import Hall, latest, load, seconds_left
+from app.rooms.modes import MODES
+from app.site import Site
+
+log = logging.getLogger(__name__)
+COUNT_SECONDS = 0.2  # joins and votes are read no more often than this
+TICK_SECONDS = 0.6  # for a race's board, simulated students, and another try after a failure
+BEAT_SECONDS = 15
+MOST_STREAMS_EACH = 8
+REMEMBERED = 8
+
+
+class Listener(asyncio.Event):
+    """One open stream."""
+
+    def __init__(self, staff: bool) -> None:
+        super().__init__()
+        self.staff = staff
+        self.dismissed = False
+        self.owes_beat = False
+
+    def beat(self) -> None:
+        self.owes_beat = True
+        self.set()
+
+    def dismiss(self) -> None:
+        self.dismissed = True
+        self.set()
+
+
+class Hub:
+    def __init__(self, site: Site, hall: Hall) -> None:
+        self.site = site
+        self.hall = hall
+        self.recent = deque([hall], REMEMBERED)  # a snapshot of each of the last few steps
+        self.gone = False
+        self.used_at = monotonic()
+        self._listeners: dict[int, list[Listener]] = {}
+        self._stale, self._urgent = asyncio.Event(), asyncio.Event()
+        self._next_read = asyncio.Event()
+        self._reading = False
+        self._chore: asyncio.Task[None] | None = None
+
+    def notice(self, urgent: bool) -> None:
+        self._stale.set()
+        if urgent:
+            self._urgent.set()
+
+    async def fresh(self, urgent: bool = True) -> Hall:
+        """The room as it is now, or later."""
+        read = self._next_read
+        self.notice(urgent)
+        if not self.gone:
+            await read.wait()
+        return self.hall
+
+    async def settled(self) -> Hall:
+        """The room with every change that this server has heard of. Mostly that takes no read."""
+        behind = self._stale.is_set() or self._reading
+        return await self.fresh(urgent=False) if behind else self.hall
+
+    @contextmanager
+    def listen(self, player_id: int, staff: bool) -> Iterator[Listener]:
+        listener, own = Listener(staff), self._listeners.setdefault(player_id, [])
+        own.append(listener)
+        for oldest in own[:-MOST_STREAMS_EACH]:
+            oldest.dismiss()
+        if self.gone:
+            listener.dismiss()
+        try:
+            yield listener
+        finally:
+            own.remove(listener)
+            if not own:
+                del self._listeners[player_id]
+
+    async def run(self) -> None:
+        """Until the room is deleted, or a whole beat passes with nothing to do and nobody there."""
+        beat_at = monotonic() + BEAT_SECONDS
+        try:
+            while True:
+                self._do_chores()
+                wait = self._wait()
+                asked = await _waited(self._stale, min(wait or BEAT_SECONDS, beat_at - monotonic()))
+                unused = monotonic() - self.used_at > BEAT_SECONDS
+                if unused and not (asked or wait or self._listeners):
+                    return
+                if beating := monotonic() >= beat_at:
+                    beat_at = monotonic() + BEAT_SECONDS
+                if not await self._read(beating):
+                    return
+                self._do_chores()
+                await _waited(self._urgent, COUNT_SECONDS)
+        finally:
+            self.gone = True
+            self._next_read.set()
+            if self._chore:
+                self._chore.cancel()
+            for own in self._listeners.values():
+                for listener in own:
+                    listener.dismiss()
+
+    async def _read(self, beating: bool) -> bool:
+        self._stale.clear()
+        self._urgent.clear()
+        before = self.hall
+        read, self._next_read = self._next_read, asyncio.Event()
+        self._reading = True
+        try:
+            hall = await load(self.site, latest(before.room.code), before)
+        except Refusal:
+            hall = before
+            self._stale.set()
+        finally:
+            self._reading = False
+            read.set()
+        if hall is None:
+            return False
+        self.hall = hall
+        if moved := hall.moment != before.moment:
+            self.recent.append(hall)
+            before.memo.clear()
+        counted = hall.members != before.members
+        for player_id, own in self._listeners.items():
+            concerned = moved or hall.members.get(player_id) != before.members.get(player_id)
+            for listener in own:
+                if beating:
+                    listener.beat()
+                elif concerned or (counted and listener.staff):
+                    listener.set()
+        return True
+
+    def _interrupted(self) -> bool:
+        """Whether a reveal has closed the vote, and may have died before it played the round."""
+        return self.hall.room.phase == "closed" and not MODES[self.hall.room.mode].waits(self.hall)
+
+    def _wait(self) -> float | None:
+        """How soon the room needs another look, even if nothing is heard of it."""
+        room = self.hall.room
+        racing = room.level_id and room.phase == "voting" and self._listeners
+        waits = [TICK_SECONDS] if racing or self._interrupted() or rehearsal.idle(self.hall) else []
+        if (left := seconds_left(room)) is not None and not room.paused_at:
+            waits.append(left if left > 0 else TICK_SECONDS)
+        return min(waits, default=None)
+
+    def _do_chores(self) -> None:
+        """Every server that follows the room may do these. The database lets one of them win."""
+        hall = self.hall
+        if self._chore and not self._chore.done():
+            return
+        if conducting.is_due(hall.room) or self._interrupted():
+            chore = conducting.close_vote(self.site, hall.room, only_if_due=True)
+        elif rehearsal.idle(hall):
+            chore = rehearsal.act(self.site, hall)
+        else:
+            return
+        self._chore = asyncio.create_task(chore)
+        self._chore.add_done_callback(_report)
+
+
+def _report(task: asyncio.Task[None]) -> None:
+    error = None if task.cancelled() else task.exception()
+    if error and not isinstance(error, Refusal):  # a refused chore is tried again
+        log.error("A room's background work failed", exc_info=error)
+
+
+async def _waited(flag: asyncio.Event, seconds: float) -> bool:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await flag.wait()
+    return flag.is_set()
+
+
+class Hubs:
+    """Get it by `site.part(Hubs)`."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._hubs: dict[str, Hub] = {}
+        self._opening: dict[str, asyncio.Task[Hub | None]] = {}
+        self._running: set[asyncio.Task[None]] = set()
+        site.events.listen("room", lambda code: self._hear(code, urgent=True))
+        site.events.listen("room-members", lambda code: self._hear(code, urgent=False))
+
+    async def get(self, code: str) -> Hub | None:
+        if hub := self._hubs.get(code) or await asyncio.shield(self._open(code)):
+            hub.used_at = monotonic()
+        return hub
+
+    def stop(self) -> None:
+        for task in [*self._running, *self._opening.values()]:
+            task.cancel()
+
+    def _hear(self, code: str, urgent: bool) -> None:
+        if hub := self._hubs.get(code):
+            hub.notice(urgent)
+        elif urgent:  # it may have a timer, which must fire even if the server that set it dies
+            self._open(code)
+
+    def _open(self, code: str) -> asyncio.Task[Hub | None]:
+        if code not in self._opening:
+            self._opening[code] = asyncio.create_task(self._load(code))
+        return self._opening[code]
+
+    async def _load(self, code: str) -> Hub | None:
+        try:
+            hall = await load(self._site, latest(code))
+        finally:
+            del self._opening[code]
+        if hall is None:
+            return None
+        hub = self._hubs[code] = Hub(self._site, hall)
+        hub.notice(urgent=True)  # in case of a change while it was being read
+        task = asyncio.create_task(self._follow(code, hub))
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        task.add_done_callback(_report)
+        return hub
+
+    async def _follow(self, code: str, hub: Hub) -> None:
+        try:
+            await hub.run()
+        finally:
+            del self._hubs[code]

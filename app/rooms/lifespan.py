@@ -1,0 +1,23 @@
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import sqlalchemy as sa
+
+from app.play.history import WATCHERS
+from app.rooms.hub import Hubs
+from app.rooms.models import ROOM
+from app.rooms.watching import may_watch
+from app.site import Site
+
+WATCHERS.append(may_watch)
+
+
+@asynccontextmanager
+async def running(site: Site) -> AsyncIterator[None]:
+    """Takes up the timers and the reveals that a stop cut short."""
+    hubs = site.part(Hubs)
+    pending = ROOM.c.deadline.is_not(None) | (ROOM.c.phase == "closed")
+    for (code,) in await site.db.rows(sa.select(ROOM.c.code).where(pending)):
+        await hubs.get(code)
+    yield
+    hubs.stop()

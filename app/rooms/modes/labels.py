@@ -1,0 +1,76 @@
+"""Learn my labels: first the instructor labels students freely, then by a rule about nicknames."""
+
+import unicodedata
+from random import Random
+from string import ascii_uppercase
+
+from app.engine.classes.all_functions import AllFunctions
+from app.engine.classes.words import Words
+from app.engine.errors import Invalid
+from app.engine.learners.halving import Halving
+from app.engine.position import Position
+from app.engine.referee import Move
+from app.engine.setup import Setup
+from app.engine.solver.par import UNKNOWN, Par
+from app.engine.spaces.listed import Listed
+from app.rooms.hall import Hall
+from app.rooms.modes.base import Dealt, Mode, Plan, Question, Wish, deal
+from app.site import Site
+
+USUAL_ROUNDS = 7
+MOST_ROUNDS = 16
+CANDIDATES = 100
+# The 26 rules "+1 iff the nickname holds this letter" are the class of one spam word.
+LETTERS = Words(n=len(ascii_uppercase))
+BOUND = Halving(LETTERS).bound()
+
+
+def letters_of(name: str) -> tuple[int, ...]:
+    plain = unicodedata.normalize("NFKD", name).upper()
+    return tuple(index for index, letter in enumerate(ascii_uppercase) if letter in plain)
+
+
+class Labels(Mode):
+    name = "labels"
+    title = "Learn my labels"
+    summary = (
+        "You label the students as you please, and the hall cannot win. "
+        "Then you must follow a rule about their nicknames, and it can."
+    )
+    usual_rounds = USUAL_ROUNDS
+
+    async def plan(self, site: Site, wish: Wish) -> Plan:
+        if (wish.rounds or 0) > MOST_ROUNDS:
+            raise Invalid(f"Each half of “{self.title}” has at most {MOST_ROUNDS} rounds.")
+        return Plan(self.title, rounds=wish.rounds or USUAL_ROUNDS)
+
+    def over(self, hall: Hall) -> bool:
+        return len(hall.games) == 2 and hall.game.position.over
+
+    async def begin(self, site: Site, hall: Hall) -> Dealt:
+        rounds = hall.room.rounds or USUAL_ROUNDS
+        if hall.games:
+            setup = Setup.checked(LETTERS, "learner", None, rounds, pacer=Halving.name)
+            return Dealt(await deal(site, hall.room, setup, UNKNOWN))
+        _require_someone(hall)
+        rounds = min(rounds, len(hall.present))
+        setup = Setup.checked(AllFunctions(n=rounds), "learner", None, rounds, pacer=Halving.name)
+        return Dealt(await deal(site, hall.room, setup, Par(rounds, "optimal")))
+
+    def pose(self, hall: Hall, position: Position, choice: Move) -> Question:
+        """Call on someone new: in the second half, whoever splits the letters most evenly."""
+        _require_someone(hall)
+        calls = [each.called_id for each in hall.log]
+        drawn = Random().sample(hall.present, min(CANDIDATES, len(hall.present)))
+        drawn.sort(key=lambda member: calls.count(member.player_id))
+        if position.setup.hypotheses != LETTERS:
+            return Question(position.t, drawn[0].player_id)
+        space = position.space
+        assert isinstance(space, Listed)
+        called = max(drawn, key=lambda member: min(space.votes(letters_of(member.name))))
+        return Question(letters_of(called.name), called.player_id)
+
+
+def _require_someone(hall: Hall) -> None:
+    if not hall.present:
+        raise Invalid("There is nobody to label yet. Wait for students, or add simulated ones.")

@@ -1,0 +1,69 @@
+"""The hall is the Learner: its majority predicts, against a built-in Nature or the instructor."""
+
+from random import Random
+
+from app.engine.adversaries.probing import Probing
+from app.engine.learners.halving import Halving
+from app.engine.position import Position
+from app.engine.protocols import Instance
+from app.engine.referee import Move
+from app.engine.setup import DEFAULT_ROUNDS, Setup, misfit
+from app.engine.solver.par import UNKNOWN, Par
+from app.engine.spaces.listed import Listed
+from app.levels.catalog import Level, levels
+from app.play import starting
+from app.rooms.hall import Hall
+from app.rooms.modes.base import Mode, Plan, Question, Wish, class_and_opponent, has_two_labels
+from app.site import Site
+
+INSTRUCTOR = "instructor"  # as an opponent
+
+
+class HallLearns(Mode):
+    name = "learner"
+    title = "The hall is the Learner"
+    summary = "Everyone votes, and the majority is the prediction. Can the hall match Halving?"
+
+    def levels(self) -> list[Level]:
+        seated = [level for level in levels().values() if level.role == "learner"]
+        return [level for level in seated if has_two_labels(level.setup.hypotheses)]
+
+    async def plan(self, site: Site, wish: Wish) -> Plan:
+        hypotheses, opponent = class_and_opponent(wish)
+        rounds = wish.rounds or (wish.level.max_rounds if wish.level else DEFAULT_ROUNDS)
+        by_hand = opponent == INSTRUCTOR
+        setup = Setup.checked(
+            hypotheses,
+            "learner",
+            None if by_hand else opponent,
+            min(rounds, hypotheses.most_rounds),
+            stop_when_won=by_hand,
+            pacer=None if misfit(hypotheses, Halving) else Halving.name,
+        )
+        par = await (_par_against_anyone if by_hand else starting.solve_par)(site, setup)
+        return Plan(wish.level.title if wish.level else hypotheses.title, setup, par)
+
+    def poses(self, hall: Hall) -> bool:
+        return self.waits(hall)
+
+    def pose(self, hall: Hall, position: Position, choice: Move) -> Question:
+        if position.adversary:
+            return Question(position.x)
+        if "x" in choice:
+            return Question(position.setup.hypotheses.read_instance(choice["x"]))
+        return Question(hard_instance(position, Random()))
+
+
+def hard_instance(position: Position, rng: Random) -> Instance:
+    """One on which the survivors disagree most, where that can be found."""
+    space = position.space
+    even = space.even_question(rng) if isinstance(space, Listed) else None
+    return position.setup.hypotheses.random_instance(rng) if even is None else even
+
+
+async def _par_against_anyone(site: Site, setup: Setup) -> Par:
+    """The Littlestone dimension, which is also the par against the Prober."""
+    if misfit(setup.hypotheses, Probing):
+        return UNKNOWN
+    par = await starting.solve_par(site, Setup.checked(setup.hypotheses, "learner", Probing.name))
+    return par if par.value is None else par._replace(value=min(par.value, setup.max_rounds))

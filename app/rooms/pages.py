@@ -1,0 +1,117 @@
+"""The student's side: the way in, and the phone."""
+
+from functools import partial
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+from markupsafe import Markup
+from starlette.datastructures import QueryParams
+
+from app.accounts.service import Identity
+from app.courses import access
+from app.engine.errors import Finished
+from app.errors import Forbidden, RoundConflict
+from app.figures.boards import board_for
+from app.figures.typed import typed_number
+from app.play.showing import read_round_number
+from app.rooms import entrance, members, streams
+from app.rooms.changes import ENDED
+from app.rooms.hub import Hub
+from app.rooms.modes import MODES, race
+from app.rooms.screens import Screens
+from app.web.context import Member, ThisSite, Visitor, address_of, arrive, site_of
+from app.web.fields import Text
+from app.web.rendering import from_htmx, redirect, render
+
+router = APIRouter(prefix="/r")
+
+
+async def _find(request: Request, code: str, player: Identity | None, key: str = "") -> Hub:
+    return await entrance.find(site_of(request), code, player, address_of(request), key)
+
+
+def first_drawing(parts: tuple[bytes, ...]) -> dict[str, Any]:
+    """What a page needs to show a screen at once, and to ask only for what changes after it."""
+    inner = [Markup(part.partition(b">")[2].rpartition(b"<")[0].decode()) for part in parts]
+    return {"drawn": inner, "seen": streams.digest(parts)}
+
+
+@router.post("/{code}/vote")
+async def vote(request: Request, player: Member, code: str) -> Response:
+    site, form = site_of(request), QueryParams(await request.body())
+    hall, t = (await _find(request, code, player)).hall, read_round_number(form)
+    if form.get("game") != str(hall.room.number):
+        raise RoundConflict("That vote was for the game before this one.")
+    if MODES[hall.room.mode].asks == "x":
+        move = {"x": board_for(hall.game.position.setup.hypotheses).read_x(form.getlist("x"))}
+    else:
+        move = {"prediction": typed_number(form.get("prediction", ""))}
+    counted = await members.vote(site, hall, player.id, t, move)
+    if not from_htmx(request):
+        return redirect(request, f"/r/{hall.room.code}")
+    return HTMLResponse(site.part(Screens).receipt(hall, t, counted))
+
+
+@router.get("/{code}/live")
+async def follow_room(
+    request: Request,
+    player: Member,
+    code: str,
+    seen: str = "",
+    once: bool = False,
+    bar: bool = False,
+) -> Response:
+    hub, screens = await _find(request, code, player), site_of(request).part(Screens)
+    if not await entrance.is_member(hub, player.id):
+        raise Forbidden(members.NOT_JOINED)
+    draw = screens.bar if bar else partial(screens.phone, player.id)
+    return streams.EventStream(streams.as_html(hub, player.id, False, draw, seen, once))
+
+
+@router.get("/{code}")
+async def show_room(
+    request: Request, site: ThisSite, visitor: Visitor, code: str, k: str = ""
+) -> Response:
+    hub = await _find(request, code, visitor, k)
+    if visitor is None or not await entrance.is_member(hub, visitor.id):
+        if hub.hall.room.ended:
+            raise Finished(ENDED)
+        # The page joins by itself. A program that only previews the link joins nobody.
+        return render(request, "rooms/join.html", code=hub.hall.room.code, key=k, at_once=True)
+    hall = await hub.settled()
+    course_id = hall.room.course_id
+    stranger = course_id is not None and not await access.place_in(site, visitor, course_id)
+    drawing = first_drawing(await site.part(Screens).phone(visitor.id, hall))
+    return render(request, "rooms/phone.html", room=hall.room, stranger=stranger, **drawing)
+
+
+@router.get("")
+async def ask_for_code(request: Request, visitor: Visitor) -> Response:
+    return render(request, "rooms/join.html")
+
+
+@router.post("")
+async def join_room(
+    request: Request, site: ThisSite, visitor: Visitor, code: Text = "", key: Text = ""
+) -> Response:
+    room = (await _find(request, code, visitor, key)).hall.room
+    if room.ended:
+        raise Finished(ENDED)
+    await members.join(site, room.code, visitor or await arrive(request))
+    return redirect(request, f"/r/{room.code}?k={room.key}")
+
+
+@router.post("/{code}/name")
+async def rename(
+    request: Request, site: ThisSite, player: Member, code: str, name: Text = ""
+) -> Response:
+    room = (await _find(request, code, player)).hall.room
+    await members.rename(site, room, player.id, name)
+    return redirect(request, f"/r/{room.code}")
+
+
+@router.post("/{code}/play")
+async def enter_race(request: Request, site: ThisSite, player: Member, code: str) -> Response:
+    game_id = await race.enter(site, (await _find(request, code, player)).hall, player.id)
+    return redirect(request, f"/games/{game_id}")

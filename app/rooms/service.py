@@ -1,0 +1,154 @@
+"""Opening a room, its next game, and its end."""
+
+import secrets
+from typing import Any
+
+import sqlalchemy as sa
+
+from app.accounts.models import PLAYER
+from app.accounts.service import Identity, add_player
+from app.courses import access
+from app.db.columns import now
+from app.engine.errors import Invalid
+from app.errors import Forbidden, NotFound
+from app.play import store
+from app.play.game import LiveGame
+from app.rooms import codes, conducting
+from app.rooms.changes import NO_SUCH_ROOM, Change, Work, edit
+from app.rooms.hall import Hall, latest, load
+from app.rooms.models import MEMBER, ROOM, Room
+from app.rooms.modes import MODES
+from app.rooms.modes.base import MOST_ROUNDS, Wish, deal
+from app.site import Site
+
+LISTED = 50
+KEPT = {"code", "key", "host_id", "course_id", "player_id", "locked"}  # from one game to the next
+
+
+async def _planned(site: Site, wish: Wish, **values: Any) -> tuple[Room, LiveGame | None]:
+    """A room and its game, not yet stored."""
+    if wish.mode not in MODES:
+        raise Invalid(f"mode must be one of {', '.join(MODES)}.")
+    if (wish.rounds or 0) > MOST_ROUNDS:
+        raise Invalid(f"A hall plays at most {MOST_ROUNDS:,} rounds.")
+    plan = await MODES[wish.mode].plan(site, wish)
+    room = Room(
+        **values,
+        created_at=now(),
+        mode=wish.mode,
+        title=plan.title,
+        level_id=plan.level_id,
+        rounds=plan.rounds,
+        game_ids=[],
+    )
+    return room, await deal(site, room, plan.setup, plan.par) if plan.setup else None
+
+
+def _add(connection: sa.Connection, room: Room, game: LiveGame | None, player_id: int) -> int:
+    values = room.model_dump(exclude={"id"}) | {"player_id": player_id}
+    if game:
+        store.add_game(connection, game._replace(player_id=player_id))
+        values["game_ids"] = [game.id]
+    return int(connection.execute(ROOM.insert().returning(ROOM.c.id), values).scalar_one())
+
+
+def require_host(player: Identity) -> None:
+    if not player.is_staff:
+        raise Forbidden("Only an instructor can open a room. Sign in as one first.")
+
+
+async def create(
+    site: Site, host: Identity, wish: Wish, course_id: int | None = None, key: str | None = None
+) -> str:
+    """The new room's code, or that of the room which `key` has made already."""
+    if course_id is not None:
+        await access.require_staff(site, host, course_id)
+    elif not host.is_instructor:
+        raise Forbidden("An assistant can open a room only in one of their courses.")
+    by_key = sa.select(ROOM.c.code).where(ROOM.c.host_id == host.id, ROOM.c.request_key == key)
+    code = codes.generate()
+    while await site.db.first(latest(code)):
+        code = codes.generate()
+    room, game = await _planned(
+        site,
+        wish,
+        code=code,
+        number=1,
+        key=secrets.token_hex(4),
+        host_id=host.id,
+        course_id=course_id,
+        player_id=0,
+        request_key=key,
+    )
+
+    def store_once(connection: sa.Connection) -> str:
+        if key is not None and (made := connection.scalar(by_key)):
+            return str(made)
+        _add(connection, room, game, add_player(connection, "The hall", "guest").id)
+        return code
+
+    return await site.db.write(store_once)
+
+
+async def next_game(site: Site, room: Room, wish: Wish) -> None:
+    """Another game for the same people. Their phones follow by themselves."""
+    values = room.model_dump(include=KEPT) | {"number": room.number + 1, "request_key": None}
+    following, game = await _planned(site, wish, **values)
+
+    def carry_over(connection: sa.Connection) -> None:
+        room_id = sa.literal(_add(connection, following, game, room.player_id))
+        kept = ["player_id", "name", "simulated", "removed"]
+        people = sa.select(room_id, *MEMBER.c[tuple(kept)]).where(MEMBER.c.room_id == room.id)
+        copy = MEMBER.insert().from_select(["room_id", *kept], people.order_by(MEMBER.c.id))
+        connection.execute(copy)
+
+    await conducting.finish(site, room)
+    await _leave(site, room, carry_over)
+
+
+async def end(site: Site, room: Room) -> None:
+    await conducting.finish(site, room)
+    await _leave(site, room)
+
+
+async def _leave(site: Site, room: Room, *work: Work) -> None:
+    def decide(hall: Hall) -> Change | None:
+        done = hall.room.id != room.id or (hall.room.ended and not work)
+        return None if done else Change({"ended": True}, work)
+
+    await edit(site, room.code, decide)
+
+
+async def delete(site: Site, player: Identity, room: Room) -> None:
+    """Every game under its code, with the hall's games and its simulated students."""
+    if player.id != room.host_id and room.course_id is not None:
+        await access.require_course_instructor(site, player, room.course_id)
+    rooms = sa.select(ROOM.c.id).where(ROOM.c.code == room.code)
+    simulated = sa.select(MEMBER.c.player_id).where(MEMBER.c.room_id.in_(rooms), MEMBER.c.simulated)
+    deleting = PLAYER.delete().where((PLAYER.c.id == room.player_id) | PLAYER.c.id.in_(simulated))
+    await site.db.write(lambda connection: connection.execute(deleting))
+    site.events.publish("room", room.code)
+
+
+async def may_conduct(site: Site, player: Identity, room: Room) -> bool:
+    """Its host, and the staff of its course."""
+    if player.id == room.host_id:
+        return True
+    if room.course_id is None or not player.is_staff:
+        return False
+    place = await access.place_in(site, player, room.course_id)
+    return place is not None and place.is_staff
+
+
+async def past(site: Site, player: Identity, room_id: int) -> Hall:
+    hall = await load(site, ROOM.select().where(ROOM.c.id == room_id))
+    if hall is None or not await may_conduct(site, player, hall.room):
+        raise NotFound(NO_SUCH_ROOM)
+    return hall
+
+
+async def rooms_of(site: Site, player: Identity, course_ids: list[int]) -> list[Room]:
+    """The newest first."""
+    theirs = (ROOM.c.host_id == player.id) | ROOM.c.course_id.in_(course_ids)
+    rows = await site.db.rows(ROOM.select().where(theirs).order_by(ROOM.c.id.desc()).limit(LISTED))
+    return [Room(**row._mapping) for row in rows]

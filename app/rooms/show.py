@@ -1,0 +1,107 @@
+"""What the screens say of a room. Templates get this alone, and it holds no secret."""
+
+from collections import Counter
+from functools import cached_property
+from itertools import groupby, islice
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+from app.engine import referee
+from app.engine.position import Round
+from app.engine.protocols import Instance
+from app.engine.spaces.listed import Listed
+from app.engine.view import view
+from app.figures.board import EVERY_AID, Scene
+from app.figures.boards import board_for
+from app.play.screen import ROUNDS_SHOWN, Screen
+from app.rooms.crowd import Crowd
+from app.rooms.hall import Hall, Member, Placed, Revealed
+from app.rooms.modes import MODES, labels, version_space
+
+PODIUM_STEPS = 3
+
+
+class Replay(NamedTuple):
+    name: str
+    screen: Screen
+    rounds: list[Round]
+    length: int
+
+
+class Show:
+    def __init__(self, hall: Hall, macros: Any, replay: Replay | None = None) -> None:
+        self.hall, self.room, self.mode = hall, hall.room, MODES[hall.room.mode]
+        self.m = macros  # the mode's: see templates/rooms/modes/base.html
+        self.replay = replay
+
+    @property
+    def phase(self) -> str:
+        """A vote that has closed with nothing to choose is revealed within the moment."""
+        passing = self.room.phase == "closed" and not self.mode.waits(self.hall)
+        return "voting" if passing else self.room.phase
+
+    @property
+    def last(self) -> Revealed:
+        return self.hall.log[-1]
+
+    @cached_property
+    def scene(self) -> Scene:
+        """A built-in Nature has posed its next x already, but the hall may not see it yet."""
+        position, proposing = self.hall.game.position, self.mode.asks == "x"
+        asked = self.room.phase in ("voting", "closed", "revealed") and not proposing
+        seen = view(position._replace(x=None), position.setup.role)
+        aids = EVERY_AID if proposing else ("survivors",)
+        return Scene(board_for(seen.hypotheses), seen, self.room.x if asked else None, None, aids)
+
+    @property
+    def rounds(self) -> list[Round]:
+        return [each.played for each in self.hall.game_log[-ROUNDS_SHOWN:]]
+
+    @property
+    def tally(self) -> tuple[int, int]:
+        if self.phase == "voting":
+            raise RuntimeError("An open vote is a secret.")
+        return self.mode.tally(self.hall) if self.hall.asking else (self.last.plus, self.last.minus)
+
+    @property
+    def allowed(self) -> list[int]:
+        return referee.allowed(self.hall.game.position, self.room.x)
+
+    @cached_property
+    def proposals(self) -> list[tuple[Instance, int]]:
+        """The most popular first, and none until the vote has closed."""
+        return self.hall.votes.most_common() if self.phase == "closed" else []
+
+    @property
+    def proposed_words(self) -> Counter[int]:
+        return Counter(word for x, count in self.proposals for word in x * count)
+
+    @cached_property
+    def standings(self) -> list[Placed]:
+        return self.mode.standings(self.hall)
+
+    @property
+    def podium(self) -> list[tuple[int, list[Member]]]:
+        """Each step's rank, and all who share it."""
+        steps = groupby(self.standings, lambda placed: placed.rank)
+        return [(rank, [each.member for each in on]) for rank, on in islice(steps, PODIUM_STEPS)]
+
+    @property
+    def letters(self) -> list[tuple[str, bool, bool]]:
+        """Each letter, whether it is still possible, and whether the nickname holds it."""
+        space = self.scene.view.space
+        assert isinstance(space, Listed)
+        held = self.scene.x or ()
+        alive = space.mask().tolist()
+        return [(letter, alive[at], at in held) for at, letter in enumerate(ascii_uppercase)]
+
+    @property
+    def letter_bound(self) -> int:
+        return labels.BOUND
+
+    def lasted(self, member: Member) -> int:
+        return version_space.lasted(self.hall, member)
+
+    @cached_property
+    def crowd(self) -> Crowd:
+        return Crowd.of(self.hall)

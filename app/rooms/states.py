@@ -1,0 +1,125 @@
+"""A room as the API tells it. Nothing here says how an open vote stands."""
+
+from typing import Any, Literal
+
+import orjson
+from pydantic import BaseModel, Field, JsonValue
+
+from app.play.schemas import ClassSpec
+from app.rooms.hall import Hall, Revealed
+from app.rooms.modes import MODES
+
+API_PHASES = {"closed": "voting", "interlude": "revealed"}
+
+
+class RevealReply(BaseModel):
+    t: int
+    x: JsonValue
+    prediction: int | None
+    y: int | None = Field(description="Null in a race.")
+    mistake: bool | None
+    votes: dict[str, int] = Field(examples=[{"1": 120, "-1": 80}])
+
+
+class You(BaseModel):
+    name: str
+    vote: JsonValue = Field(description="In round `t`.")
+    answered: int
+    points: int = Field(description="Right predictions, or proposals that would force a mistake.")
+    hypothesis: int | None = Field(description="Yours, where the hall is the version space.")
+
+
+class RoomReply(BaseModel):
+    code: str
+    number: int = Field(description="Counts the games played under this code.")
+    mode: str
+    title: str
+    hypotheses: ClassSpec | None = Field(alias="class")
+    t: int = Field(description="The round last opened.")
+    phase: Literal["lobby", "voting", "revealed", "finished"]
+    open: bool = Field(description="Whether a vote would be counted.")
+    x: JsonValue
+    called: str | None = Field(description="The nickname that is the instance, if one is.")
+    deadline: str | None
+    locked: bool
+    ended: bool
+    members: int
+    voted: int
+    mistakes: int | None
+    par: int | float | None
+    remaining: int | None
+    y: int | None = Field(description="Of round `t`, once it is revealed.")
+    votes: dict[str, int] | None = Field(description="Of round `t`, once it is revealed.")
+    last: RevealReply | None = Field(description="The latest revealed round.")
+    target: JsonValue
+    you: You | None
+
+
+def reveal_json(revealed: Revealed) -> dict[str, Any]:
+    played = revealed.played
+    return {
+        "t": revealed.t,
+        "x": played.x,
+        "prediction": played.prediction,
+        "y": played.y,
+        "mistake": played.loss > 0,
+        "votes": {"1": revealed.plus, "-1": revealed.minus},
+    }
+
+
+def _common(hall: Hall) -> dict[str, Any]:
+    room, game = hall.room, hall.game if hall.games else None
+    last = reveal_json(hall.log[-1]) if hall.log else None
+    current = last if last and last["t"] == room.t else {}
+    return {
+        "code": room.code,
+        "number": room.number,
+        "mode": room.mode,
+        "title": room.title,
+        "class": game.position.setup.hypotheses.spec() if game else None,
+        "t": room.t,
+        "phase": "finished" if MODES[room.mode].over(hall) else _phase(hall),
+        "open": room.phase == "voting" and room.paused_at is None,
+        "x": room.x,
+        "called": hall.name_of(room.called_id) if room.called_id else None,
+        "deadline": room.deadline.isoformat() if room.deadline and not room.paused_at else None,
+        "locked": room.locked,
+        "ended": room.ended,
+        "members": len(hall.present),
+        "voted": hall.voted,
+        "mistakes": game.position.score if game else None,
+        "par": game.par if game else None,
+        "remaining": game.position.space.size if game else None,
+        "y": current.get("y"),
+        "votes": current.get("votes"),
+        "last": last,
+        "target": game.position.target if game else None,
+    }
+
+
+def _phase(hall: Hall) -> str:
+    return API_PHASES.get(hall.room.phase, hall.room.phase)
+
+
+def _own(hall: Hall, player_id: int) -> dict[str, Any] | None:
+    member = hall.members.get(player_id)
+    if member is None:
+        return None
+    own = {name: getattr(member, name) for name in You.model_fields}
+    return own if member.voted_t == hall.room.t else own | {"vote": None}
+
+
+def state_json(hall: Hall, player_id: int) -> dict[str, Any]:
+    return _common(hall) | {"you": _own(hall, player_id)}
+
+
+def events_of(hall: Hall, player_id: int) -> list[bytes]:
+    """The last reveal is also the end of the game, so it makes two events."""
+    counts = len(hall.members), hall.voted
+    if hall.memo.get("counts") != counts:
+        common = _common(hall)
+        phases = dict.fromkeys([_phase(hall), common["phase"]])
+        hall.memo["counts"] = counts
+        hall.memo["events"] = [orjson.dumps(common | {"phase": phase})[:-1] for phase in phases]
+    own = orjson.dumps(_own(hall, player_id))
+    return [b'data: %s,"you":%s}\n\n' % (common, own) for common in hall.memo["events"]]

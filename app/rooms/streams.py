@@ -1,0 +1,88 @@
+"""Server-sent events: JSON for programs, and pieces of HTML for the screens."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from time import time
+from zlib import crc32
+
+from fastapi.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from app.rooms.hall import Hall
+from app.rooms.hub import Hub
+from app.rooms.states import events_of
+
+PROBE_SECONDS = 0.5
+BEAT = b"event: beat\ndata:\n\n"
+HEADERS = {"X-Accel-Buffering": "no"}
+Draw = Callable[[Hall], Awaitable[tuple[bytes, ...]]]
+
+
+class EventStream(StreamingResponse):
+    """FastAPI's own encodes each event again for every stream, through a queue and two tasks."""
+
+    media_type = "text/event-stream"
+
+    def __init__(self, events: AsyncIterator[bytes]) -> None:
+        super().__init__(events, headers=HEADERS)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        except asyncio.CancelledError:  # the server is stopping, which is no fault of the stream
+            await send({"type": "http.response.body"})
+        finally:
+            await self.body_iterator.aclose()  # type: ignore[attr-defined]
+
+
+async def as_json(hub: Hub, player_id: int, staff: bool) -> AsyncIterator[bytes]:
+    """Every step of the room, unless the reader has fallen far behind."""
+    with hub.listen(player_id, staff=False) as listener:
+        sent = hub.hall.moment
+        yield events_of(hub.hall, player_id)[-1]
+        while not (hub.hall.room.ended and sent == hub.hall.moment):
+            await listener.wait()
+            listener.clear()
+            member = hub.hall.members.get(player_id)
+            if listener.dismissed or not (staff or (member and not member.removed)):
+                return
+            missed = (hall for hall in hub.recent if hall.moment > sent)
+            news = b"".join(event for hall in missed for event in events_of(hall, player_id))
+            sent = hub.hall.moment
+            if news or listener.owes_beat:
+                listener.owes_beat = False
+                yield news or b": still here\n\n"
+
+
+def digest(parts: tuple[bytes, ...]) -> str:
+    return f"{crc32(b''.join(parts)):x}"
+
+
+async def as_html(
+    hub: Hub, player_id: int, staff: bool, draw: Draw, seen: str, once: bool
+) -> AsyncIterator[bytes]:
+    """The parts of a screen that differ from what it shows. `seen` is the digest of that.
+
+    With `once` the reply ends after one event, which gets it through a proxy that buffers. A
+    screen turns to that if the first beat, sent just after the start, does not reach it.
+    """
+    with hub.listen(player_id, staff) as listener:
+        yield b"event: clock\ndata: %d\n\n" % (1000 * time())
+        if not once:
+            asyncio.get_running_loop().call_later(PROBE_SECONDS, listener.beat)
+        shown: tuple[bytes, ...] | None = None
+        while not listener.dismissed:
+            listener.clear()
+            parts = await draw(hub.hall)
+            if shown is None:
+                shown = parts if digest(parts) == seen else (b"",) * len(parts)
+            changed = b"".join(new for new, old in zip(parts, shown, strict=True) if new != old)
+            event = b"id: %s\ndata: %s\n\n" % (digest(parts).encode(), changed) if changed else b""
+            if listener.owes_beat:
+                event, listener.owes_beat = event + BEAT, False
+            shown = parts
+            if event:
+                yield event
+                if once:
+                    return
+            await listener.wait()

@@ -1,0 +1,28 @@
+"""Who may see the replay and the review of a room's game."""
+
+import sqlalchemy as sa
+
+from app.accounts.service import Identity
+from app.play.game import LiveGame
+from app.rooms import service
+from app.rooms.hall import read_room
+from app.rooms.models import MEMBER, ROOM
+from app.site import Site
+
+
+async def may_watch(site: Site, viewer: Identity, game: LiveGame) -> bool:
+    """Staff see any. Members see the hall's own once it is over, and one that is being shown."""
+    kind, *name = game.terms.venue.split(":")
+    if kind != "room":
+        return False
+    query = ROOM.select().where(ROOM.c.code == name[0], ROOM.c.number == int(name[1]))
+    room = await site.db.read(lambda connection: read_room(connection, query))
+    if room is None:
+        return False
+    if await service.may_conduct(site, viewer, room):
+        return True
+    inside = sa.select(MEMBER.c.id).where(
+        MEMBER.c.room_id == room.id, MEMBER.c.player_id == viewer.id, ~MEMBER.c.removed
+    )
+    shown = game.position.over and game.id in (*room.game_ids, room.shown_id)
+    return shown and await site.db.first(inside) is not None

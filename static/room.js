@@ -1,0 +1,96 @@
+// Keeps a room's screen up to date, counts its timer down, and lets a clicker press "next".
+"use strict";
+{
+  const PROBE_MS = 4000; // a stream that has not beaten by then is being held back by a proxy
+  const SILENCE_MS = 35000; // the server beats every 15 s
+  const DOUBLE_PRESS_MS = 500;
+  const SLIDE = [880, 495];
+  const screen = document.querySelector("[data-live]");
+  const banner = document.getElementById("offline");
+  let [stream, timer, seen] = [null, 0, screen.dataset.seen ?? ""];
+  let [polling, failures, serverAhead, pressedAt] = [false, 0, null, -Infinity];
+
+  function after(ms, then) {
+    clearTimeout(timer);
+    timer = setTimeout(then, ms);
+  }
+
+  function connect() {
+    clearTimeout(timer);
+    stream?.close();
+    if (document.hidden) return; // a browser has only six connections for all of its tabs
+    const address = new URL(screen.dataset.live, location);
+    address.searchParams.set("seen", seen);
+    address.searchParams.set("once", polling);
+    stream = new EventSource(address);
+    after(polling ? SILENCE_MS : PROBE_MS, () => ((polling = true), connect()));
+    const heard = () => {
+      if (failures) banner.hidden = true;
+      failures = 0;
+    };
+    stream.addEventListener("clock", ({ data }) => {
+      // A late message makes the server seem behind, never ahead.
+      serverAhead = Math.max(serverAhead ?? -Infinity, data - Date.now());
+      heard();
+    });
+    stream.addEventListener("beat", () => (polling ? connect() : after(SILENCE_MS, connect)));
+    stream.onmessage = ({ data, lastEventId }) => {
+      seen = lastEventId;
+      htmx.swap({ sourceElement: screen, target: screen, swap: "none", text: data }).then(countDown);
+      if (polling) connect();
+    };
+    stream.onerror = async () => {
+      const refused = stream.readyState === EventSource.CLOSED;
+      stream.close();
+      if (++failures > 1) banner.hidden = false;
+      // The spread keeps a whole hall from coming back at the same instant.
+      after(Math.min(failures, 3) * (300 + 700 * Math.random()), connect);
+      if (refused && failures > 2) {
+        const page = await fetch(location).catch(() => null);
+        if ([401, 403, 404].includes(page?.status)) location.reload(); // it says what happened
+      }
+    };
+  }
+
+  function countDown() {
+    for (const clock of document.querySelectorAll("[data-until]")) {
+      const left = Math.max(0, Math.ceil((clock.dataset.until - Date.now() - serverAhead) / 1000));
+      clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+      clock.classList.toggle("short", left <= 5);
+    }
+  }
+
+  // The projector is laid out as one slide, and then scaled to fill the screen.
+  function fit() {
+    const scale = Math.min(innerWidth / SLIDE[0], innerHeight / SLIDE[1]);
+    document.querySelector(".slide")?.style.setProperty("--scale", scale);
+  }
+
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    const owned = target.closest("input, select, .pick") || (key === " " && target.closest("button, summary"));
+    const next = document.querySelector("[data-next]");
+    if (!next || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key === "PageDown" || (!owned && [" ", "ArrowRight"].includes(key))) {
+      event.preventDefault();
+      if (!event.repeat) next.click();
+    }
+  });
+
+  document.addEventListener("click", (event) => {
+    const control = event.target.closest(".controls :is(button, summary)");
+    if (event.detail) control?.blur(); // so that the space bar still moves on
+    if (!event.target.closest("[data-step]")) return;
+    // The screen may have moved on between the two halves of a double press.
+    if (event.timeStamp - pressedAt < DOUBLE_PRESS_MS) event.preventDefault();
+    else pressedAt = event.timeStamp;
+  });
+
+  document.addEventListener("change", ({ target }) => target.matches("#seconds:hover") && target.blur());
+  document.addEventListener("visibilitychange", connect);
+  addEventListener("online", connect);
+  addEventListener("resize", fit);
+  setInterval(countDown, 250);
+  fit();
+  connect();
+}
