@@ -70,7 +70,7 @@
     const { key, target } = event;
     const owned = target.closest("input, select, .pick") || (key === " " && target.closest("button, summary"));
     const next = document.querySelector("[data-next]");
-    if (!next || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!next || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if (key === "PageDown" || (!owned && [" ", "ArrowRight"].includes(key))) {
       event.preventDefault();
       if (!event.repeat) next.click();

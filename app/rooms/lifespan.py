@@ -3,13 +3,16 @@ from contextlib import asynccontextmanager
 
 import sqlalchemy as sa
 
+from app.dashboard.activities import SOURCES
 from app.play.history import WATCHERS
 from app.rooms.hub import Hubs
 from app.rooms.models import ROOM
+from app.rooms.records import activities
 from app.rooms.watching import may_watch
 from app.site import Site
 
 WATCHERS.append(may_watch)
+SOURCES.append(activities)
 
 
 @asynccontextmanager

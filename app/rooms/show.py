@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import cached_property
 from itertools import groupby, islice
+from math import ceil
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
@@ -13,12 +14,15 @@ from app.engine.spaces.listed import Listed
 from app.engine.view import view
 from app.figures.board import EVERY_AID, Scene
 from app.figures.boards import board_for
+from app.figures.emails import Emails
 from app.play.screen import ROUNDS_SHOWN, Screen
 from app.rooms.crowd import Crowd
 from app.rooms.hall import Hall, Member, Placed, Revealed
 from app.rooms.modes import MODES, labels, version_space
 
 PODIUM_STEPS = 3
+HEAT_CELLS = 24
+SHADES = 4
 
 
 class Replay(NamedTuple):
@@ -73,8 +77,16 @@ class Show:
         return self.hall.votes.most_common() if self.phase == "closed" else []
 
     @property
-    def proposed_words(self) -> Counter[int]:
-        return Counter(word for x, count in self.proposals for word in x * count)
+    def heat(self) -> list[tuple[str, int, int]]:
+        """For a board that is no map: each word or proposal, its count, and its shade."""
+        board = self.scene.board
+        if isinstance(board, Emails) and board.words:
+            held = Counter(word for x, count in self.proposals for word in x * count)
+            counts = [(word, held[index]) for index, word in enumerate(board.words)]
+        else:
+            counts = [(board.instance_text(x), n) for x, n in sorted(self.proposals[:HEAT_CELLS])]
+        most = max(1, *(count for _, count in counts))
+        return [(text, count, ceil(SHADES * count / most)) for text, count in counts]
 
     @cached_property
     def standings(self) -> list[Placed]:

@@ -186,6 +186,52 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("player_id", name=op.f("pk_presence")),
     )
     op.create_table(
+        "room",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("code", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("host_id", sa.Integer(), nullable=True),
+        sa.Column("course_id", sa.Integer(), nullable=True),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("request_key", sa.String(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("mode", sa.String(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("level_id", sa.String(), nullable=True),
+        sa.Column("rounds", sa.Integer(), nullable=True),
+        sa.Column("game_ids", sa.Text(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("phase", sa.String(), nullable=False),
+        sa.Column("t", sa.Integer(), nullable=False),
+        sa.Column("x", sa.Text(), nullable=False),
+        sa.Column("called_id", sa.Integer(), nullable=True),
+        sa.Column("seconds", sa.Integer(), nullable=True),
+        sa.Column("deadline", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("paused_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("locked", sa.Boolean(), nullable=False),
+        sa.Column("ended", sa.Boolean(), nullable=False),
+        sa.Column("shown_id", sa.String(), nullable=True),
+        sa.Column("shown_t", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["course.id"], name=op.f("fk_room_course_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["host_id"], ["player.id"], name=op.f("fk_room_host_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["player.id"], name=op.f("fk_room_player_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_room")),
+        sa.UniqueConstraint("code", "number", name=op.f("uq_room_code_number")),
+        sa.UniqueConstraint("host_id", "request_key", name=op.f("uq_room_host_id_request_key")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("room", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_room_course_id"), ["course_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_room_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
         "run",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("venue", sa.String(), nullable=False),
@@ -420,6 +466,44 @@ def upgrade() -> None:
             ["game_id"], ["game.id"], name=op.f("fk_reviewedgame_game_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("game_id", name=op.f("pk_reviewedgame")),
+    )
+    op.create_table(
+        "roommember",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("room_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("simulated", sa.Boolean(), nullable=False),
+        sa.Column("removed", sa.Boolean(), nullable=False),
+        sa.Column("voted_t", sa.Integer(), nullable=False),
+        sa.Column("vote", sa.Text(), nullable=True),
+        sa.Column("answered", sa.Integer(), nullable=False),
+        sa.Column("points", sa.Integer(), nullable=False),
+        sa.Column("hypothesis", sa.Integer(), nullable=True),
+        sa.Column("game_id", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["player.id"], name=op.f("fk_roommember_player_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["room_id"], ["room.id"], name=op.f("fk_roommember_room_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_roommember")),
+        sa.UniqueConstraint("room_id", "player_id", name=op.f("uq_roommember_room_id_player_id")),
+    )
+    with op.batch_alter_table("roommember", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_roommember_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "roomtally",
+        sa.Column("room_id", sa.Integer(), nullable=False),
+        sa.Column("t", sa.Integer(), nullable=False),
+        sa.Column("plus", sa.Integer(), nullable=False),
+        sa.Column("minus", sa.Integer(), nullable=False),
+        sa.Column("called_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["room_id"], ["room.id"], name=op.f("fk_roomtally_room_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("room_id", "t", name=op.f("pk_roomtally")),
     )
     op.create_table(
         "round",

@@ -40,7 +40,8 @@ class HallLearns(Mode):
             stop_when_won=by_hand,
             pacer=None if misfit(hypotheses, Halving) else Halving.name,
         )
-        par = await (_par_against_anyone if by_hand else starting.solve_par)(site, setup)
+        perfect = opponent in (INSTRUCTOR, Probing.name)
+        par = await (_par_against_anyone if perfect else starting.solve_par)(site, setup)
         return Plan(wish.level.title if wish.level else hypotheses.title, setup, par)
 
     def poses(self, hall: Hall) -> bool:
@@ -62,7 +63,7 @@ def hard_instance(position: Position, rng: Random) -> Instance:
 
 
 async def _par_against_anyone(site: Site, setup: Setup) -> Par:
-    """The Littlestone dimension, which is also the par against the Prober."""
+    """The fewest mistakes that a learner can promise: the Littlestone dimension, time allowing."""
     if misfit(setup.hypotheses, Probing):
         return UNKNOWN
     par = await starting.solve_par(site, Setup.checked(setup.hypotheses, "learner", Probing.name))
