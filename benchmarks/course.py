@@ -80,6 +80,7 @@ async def measure(served: Served, headers: dict[str, str], students: int) -> Non
                 return await reply.json()
             async for _ in reply.content.iter_any():
                 pass
+            return None
 
     def get(path: str) -> Awaitable[Any]:
         return ask("GET", f"/courses/1{path}")
@@ -105,7 +106,7 @@ async def measure(served: Served, headers: dict[str, str], students: int) -> Non
         course = await ask("POST", "/api/v1/courses", json={"title": "Another"})
         for name, text in (
             ("import", roster),
-            ("import, all changed", roster.replace("t ", "t X")),
+            ("import, all changed", roster.replace("\nStudent", "\nPupil")),
         ):
             address = f"/api/v1/courses/{course['id']}/roster"
             report(name, [await timed(served, partial(ask, "POST", address, data=text))])

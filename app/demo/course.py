@@ -20,6 +20,7 @@ from app.courses import service as courses
 from app.courses.models import ENROLMENT, ENTRY, Course
 from app.db.columns import now
 from app.demo import players
+from app.engine.position import Round
 from app.play import store
 from app.play.models import GAME, ROUND
 from app.rosters.student import Student
@@ -34,6 +35,12 @@ FIRST_NAMES = (
 LAST_NAMES = "Abara Berg Costa Dubois Eze Fischer Gupta Haddad Ito Kim López Novák Okafor".split()
 SAMPLES = 24  # games for each assignment, from careless to perfect
 ATTEMPTS = 3
+_COPY_ROUNDS = ROUND.insert().from_select(
+    ["game_id", *Round._fields],
+    sa.select(sa.bindparam("copy", type_=sa.Text), *ROUND.c[Round._fields]).where(
+        ROUND.c.game_id == sa.bindparam("original")
+    ),
+)
 
 
 class Simulated(NamedTuple):
@@ -73,12 +80,13 @@ def _add_attempts(
     students: list[Simulated],
     persistent: bool,
 ) -> None:
-    rng, games, rounds = Random(assignment.id), [], []
+    rng, games, rounds, copies = Random(assignment.id), [], [], []
+    originals: dict[int, str] = {}
     assert assignment.due_at is not None
     overdue = assignment.due_at < now()
     stored = [store.row_of(game) for game, _ in samples]
     for player_id, skill, diligence in students:
-        if diligence < rng.random() * (0.1 if overdue or persistent else 0.7):
+        if diligence < rng.random() * (0 if persistent else 0.1 if overdue else 0.7):
             continue
         when = min(now(), assignment.due_at) - timedelta(hours=rng.uniform(2, 60))
         if overdue and diligence < 0.1:
@@ -89,12 +97,15 @@ def _add_attempts(
             own: dict[str, Any] = {"id": secrets.token_hex(8), "player_id": player_id}
             times = {"created_at": began, "finished_at": began + timedelta(minutes=4)}
             games.append(stored[index] | own | times | {"venue": assignment.venue})
-            rounds += [{"game_id": own["id"], **played._asdict()} for played in samples[index][1]]
+            if originals.setdefault(index, own["id"]) == own["id"]:
+                rounds += [{"game_id": own["id"], **each._asdict()} for each in samples[index][1]]
+            else:
+                copies.append({"copy": own["id"], "original": originals[index]})
             if games[-1]["result"] == games[-1]["par"] and not persistent:
                 break
-    if games:
-        connection.execute(GAME.insert(), games)
-        connection.execute(ROUND.insert(), rounds)
+    for insert, rows in ((GAME.insert(), games), (ROUND.insert(), rounds), (_COPY_ROUNDS, copies)):
+        if rows:
+            connection.execute(insert, rows)
 
 
 async def populate(
