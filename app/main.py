@@ -14,7 +14,7 @@ from app.settings import RESOURCES
 from app.site import Site
 from app.web import errors, reference
 from app.web.context import site_of
-from app.web.guards import Guards
+from app.web.guards import guarded
 
 DESCRIPTION = (
     "Play either seat from a script. Get a token from `POST /api/v1/players`, and send it as "
@@ -25,7 +25,7 @@ DESCRIPTION = (
 def create_app(site: Site) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with AsyncExitStack() as stack:
+        async with site.connected(), AsyncExitStack() as stack:
             for module in features.modules("lifespan"):
                 await stack.enter_async_context(module.running(site))
             # What start-up made lives for ever. Sweeping it again would only pause play.
@@ -50,7 +50,7 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     # Outermost, unlike `add_middleware`, so that the framework's own replies pass through it too.
     inner = app.build_middleware_stack
-    app.build_middleware_stack = lambda: Guards(inner(), site.settings.root_path)  # type: ignore[method-assign]
+    app.build_middleware_stack = lambda: guarded(inner(), site)  # type: ignore[method-assign]
     errors.install(app)
     reference.document_problems(app)
     for module in features.modules("*api"):

@@ -1,60 +1,71 @@
 """Serves a site: claims its folder and its port, says where it is, and runs uvicorn."""
 
 import errno
-import logging
 import signal
 import socket
 import sys
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 
 import segno
 import uvicorn
-from filelock import FileLock, Timeout
 
+from app.db.sqlite import claim
+from app.engine.errors import Invalid
 from app.errors import Unavailable
 from app.main import create_app
 from app.settings import Settings
 from app.site import Site
+from app.web import stopping, tracing
 
 EVERYWHERE = "0.0.0.0"
 OPEN_FILES = 10_240  # a hall's streams; the most that macOS grants
 
 
+class _Server(uvicorn.Server):
+    site: Site
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        stopping.begin(self.site)
+        await super().shutdown(sockets)
+
+
 def serve(settings: Settings) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    if settings.public_url.startswith("https") and not settings.proxy:
+        raise Invalid("An https address needs --proxy, the address of the proxy that does the TLS.")
+    tracing.start_log(settings.log_level)
     _allow_open_files()
-    with _claim_folder(settings), _listen(settings) as listener, closing(Site(settings)) as site:
+    # uvicorn raises the signal again once it has stopped. By default that would skip `close`.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        suppress(KeyboardInterrupt),
+        nullcontext() if settings.database_url else claim(settings.data),
+        _listen(settings) as listener,
+        closing(Site(settings)) as site,
+    ):
         host = _lan_address() if settings.host == EVERYWHERE else settings.host
         host = f"[{host}]" if ":" in host else host
-        site.address = f"http://{host}:{listener.getsockname()[1]}{settings.root_path}"
-        config = uvicorn.Config(
-            create_app(site),
-            root_path=settings.root_path,
-            log_config=None,
-            access_log=False,  # personal links are secrets, and they are addresses
-            server_header=False,
-            ws="none",
-            backlog=4096,
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=2,
+        direct = f"http://{host}:{listener.getsockname()[1]}"
+        site.address = settings.public_url or direct
+        server = _Server(
+            uvicorn.Config(
+                create_app(site),
+                root_path=settings.root_path,
+                proxy_headers=bool(settings.proxy),
+                forwarded_allow_ips=settings.proxy,
+                log_config=None,
+                access_log=False,  # personal links are secrets, and they are addresses
+                server_header=False,
+                ws="none",
+                backlog=4096,
+                timeout_keep_alive=75,
+                timeout_graceful_shutdown=5,
+            )
         )
-        _announce(site)
-        # uvicorn raises the signal again once it has stopped. By default that would skip `close`.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
-
-
-def _claim_folder(settings: Settings) -> FileLock:
-    settings.data.mkdir(parents=True, exist_ok=True, mode=0o700)
-    lock = FileLock(settings.data / "server.lock", timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise Unavailable(
-            f"Another server is using {settings.data}. Stop it, or choose a folder with --data."
-        ) from None
-    return lock
+        server.site = site
+        _announce(site, direct)
+        server.run([listener])
+        if not server.started:
+            raise Unavailable("The server could not start, for the reason above.")
 
 
 def _listen(settings: Settings) -> socket.socket:
@@ -74,10 +85,12 @@ def _lan_address() -> str:
     return socket.gethostname()
 
 
-def _announce(site: Site) -> None:
-    print(f"Mistake Bound is at {site.address}")
-    print(f"Its data is in {site.settings.data}")
-    if site.settings.host == EVERYWHERE:
+def _announce(site: Site, direct: str) -> None:
+    print(f"Mistake Bound is at {direct}")
+    print(f"Its data is in {site.db.backend.name}")
+    if site.settings.public_url:
+        print(f"Its public address is {site.address}")
+    elif site.settings.host == EVERYWHERE:
         unicode = sys.stdout.encoding.lower().startswith("utf")
         segno.make_qr(site.address).terminal(compact=unicode)
     elif site.settings.host == "127.0.0.1":

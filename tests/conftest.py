@@ -3,11 +3,28 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.postgres import PG_CTL, Postgres
 from tests.server import Server
 
 
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=3, help="how often to kill the loaded server")
+    parser.addoption("--postgresql", action="store_true", help="run every server on PostgreSQL")
+
+
+@pytest.fixture(scope="session")
+def postgres(pytestconfig):
+    if PG_CTL is None:
+        refuse = pytest.fail if pytestconfig.getoption("postgresql") else pytest.skip
+        refuse("PostgreSQL is not installed, so the tests on it did not run")
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _database(request):
+    if request.config.getoption("postgresql"):
+        Server.postgres = request.getfixturevalue("postgres")
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import uuid
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import httpx2
@@ -19,10 +19,18 @@ START_SECONDS = 90
 PASSWORD = "halving the experts"
 
 
+@cache
+def _database_for(postgres, data):
+    return postgres.new_database()
+
+
 class Server:
     folder = PROJECT  # where the program is
+    postgres = None  # with --postgresql, where each data folder gets a database of its own
 
     def __init__(self, data, *options, **environment):
+        if self.postgres and "MISTAKEBOUND_DATABASE_URL" not in environment:
+            environment["MISTAKEBOUND_DATABASE_URL"] = _database_for(self.postgres, str(data))
         self.data, self.options, self.environment = data, options, environment
         self.port = 0
         self.output = []
@@ -32,8 +40,7 @@ class Server:
         return self
 
     def __exit__(self, *_):
-        self.process.terminate()
-        self.process.wait()
+        self.stop()
         assert "Traceback" not in "".join(self.output), "".join(self.output)
 
     def start(self):
@@ -47,7 +54,9 @@ class Server:
             text=True,
         )
         ports = queue.SimpleQueue()
-        threading.Thread(target=self._collect, args=(self.process, ports), daemon=True).start()
+        self._collector = threading.Thread(target=self._collect, args=(self.process, ports))
+        self._collector.daemon = True
+        self._collector.start()
         self.port = ports.get(timeout=START_SECONDS)
         assert self.port, "".join(self.output)
         self.url = f"http://127.0.0.1:{self.port}"
@@ -61,6 +70,11 @@ class Server:
                 if found := re.match(r"Mistake Bound is at http://.*:(\d+)", line):
                     ports.put(int(found[1]))
         ports.put(None)
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait()
+        self._collector.join()
 
     def kill(self):
         self.process.kill()
@@ -79,7 +93,9 @@ class Server:
 
     def sql(self, statement):
         """Run a Core statement or SQL text on the site's database, behind the server's back."""
-        engine = sa.create_engine(f"sqlite:///{self.data}/mistakebound.db", poolclass=sa.NullPool)
+        url = self.environment.get("MISTAKEBOUND_DATABASE_URL", "").replace(":", "+psycopg:", 1)
+        url = url or f"sqlite:///{self.data}/mistakebound.db"
+        engine = sa.create_engine(url, poolclass=sa.NullPool)
         with engine.begin() as connection:
             result = connection.execute(sa.text(statement) if type(statement) is str else statement)
             return result.all() if result.returns_rows else []

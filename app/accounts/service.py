@@ -41,7 +41,6 @@ class Gate:
     """Remembers whose tokens are whose, and paces players. A "player" event makes it forget."""
 
     def __init__(self, site: Site) -> None:
-        # The short life lets changes made from the command line take hold.
         self.known: TTLCache[tuple[Purpose, str], Identity] = TTLCache(20_000, ttl=10)
         self.forgettings = 0
         rate = site.settings.requests_per_second
@@ -49,6 +48,11 @@ class Gate:
         # A whole lecture hall arrives from one address.
         self.arrivals = RateLimit(100, 6000, "Too many new players came from your address.")
         site.events.listen("player", self._forget)
+        site.events.on_gap(self._forget_all)
+
+    def _forget_all(self) -> None:
+        self.forgettings += 1
+        self.known.clear()
 
     def _forget(self, player_id: str) -> None:
         self.forgettings += 1
@@ -75,7 +79,9 @@ async def identify(site: Site, token: str, purpose: Purpose) -> Identity | None:
         if row is None:
             return None
         player = Identity._make(row)
-        if forgettings == gate.forgettings:  # else what was read may be out of date already
+        # What was read may be out of date already. And `reset-password` revokes the tokens of
+        # staff from another process, which on SQLite sends no event.
+        if forgettings == gate.forgettings and not player.is_staff:
             gate.known[purpose, token] = player
     gate.requests.spend(player.author_id or player.id)
     return player

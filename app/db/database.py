@@ -1,40 +1,46 @@
-"""The site's SQLite database: reads on a pool of threads, writes through the one writer."""
+"""The site's database: reads on a pool of threads, writes through the one writer."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
-from filelock import FileLock
 
-from app.db.migrate import migrate
+from app.db.backend import Backend
+from app.db.sqlite import Sqlite
 from app.db.writer import Writer
 from app.errors import Unavailable
 from app.settings import Settings
 
-log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 Item = TypeVar("Item")
 AnyRow = sa.Row[*tuple[Any, ...]]
 READERS = 4
-LOCK_SECONDS = 5
+
+
+def backend_of(settings: Settings) -> Backend:
+    if settings.database_url is None:
+        if settings.moved_file.exists():
+            raise Unavailable(
+                f"The site in {settings.data} has moved to PostgreSQL, so give --database-url. "
+                f"To go back to how it was before the move, delete {settings.moved_file}."
+            )
+        return Sqlite(settings.database_file)
+    if find_spec("psycopg") is None:
+        raise Unavailable("PostgreSQL needs its driver. Run: pip install 'psycopg[binary]'")
+    from app.db.postgres import Postgres
+
+    return Postgres(settings.database_url.get_secret_value())
 
 
 class Database:
-    def __init__(self, settings: Settings) -> None:
-        settings.data.mkdir(parents=True, exist_ok=True, mode=0o700)
-        url = sa.URL.create("sqlite", database=str(settings.database_file))
-        # Before SQLite 3.51.3, two processes that write or checkpoint at once can corrupt a WAL.
-        self._lock = FileLock(settings.data / "write.lock", timeout=LOCK_SECONDS)
-        self._writing = _engine(
-            url, "BEGIN IMMEDIATE", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"
-        )
-        self._reading = _engine(url, "BEGIN", "query_only=ON")
-        with self._lock:
-            migrate(self._writing)
-        self._writer = Writer(self._writing, lambda: self._lock)
+    def __init__(self, settings: Settings, on_doubt: Callable[[], None]) -> None:
+        """`on_doubt` is called when a write that was refused may have been stored after all."""
+        self.backend = backend_of(settings)
+        self.backend.bring_up_to_date(settings.data / "before-migration")
+        self._writer = Writer(self.backend, on_doubt)
         self._readers = ThreadPoolExecutor(READERS, "reader")
 
     async def read(self, query: Callable[[sa.Connection], Result]) -> Result:
@@ -50,7 +56,8 @@ class Database:
     async def write(self, work: Callable[[sa.Connection], Result]) -> Result:
         """Run `work` in a transaction, and return once that is durable.
 
-        It may be rolled back and run again, so it must do nothing but use the connection.
+        No other write runs meanwhile, on any instance. It may be rolled back and run again, so it
+        must do nothing but use the connection.
         """
         result: Result = await self._writer.submit(work)
         return result
@@ -62,31 +69,13 @@ class Database:
     def close(self) -> None:
         self._writer.close()
         self._readers.shutdown()
-        with self._lock:  # the last connection checkpoints as it closes
-            self._reading.dispose()
-            self._writing.dispose()
+        self.backend.close()
 
-    def _read(self, query: Callable[[sa.Connection], Result]) -> Result:
+    def _read(self, query: Callable[[sa.Connection], Result], first_try: bool = True) -> Result:
         try:
-            with self._reading.connect() as connection:
+            with self.backend.reading.connect() as connection:
                 return query(connection)
-        except sa.exc.OperationalError as error:
-            log.error("The database refused a read: %s", error.orig)
-            raise Unavailable("The server cannot read its database just now. Try again.") from None
-
-
-def _engine(url: sa.URL, begin: str, *pragmas: str) -> sa.Engine:
-    """The driver's own transactions begin too late to be safe, so this one begins them itself."""
-    options = {"isolation_level": None, "timeout": LOCK_SECONDS}
-    engine = sa.create_engine(url, connect_args=options, hide_parameters=True)
-
-    @sa.event.listens_for(engine, "connect")
-    def configure(connection: Any, _: Any) -> None:
-        for pragma in pragmas:
-            connection.execute(f"PRAGMA {pragma}")
-
-    @sa.event.listens_for(engine, "begin")
-    def begin_transaction(connection: sa.Connection) -> None:
-        connection.exec_driver_sql(begin)
-
-    return engine
+        except sa.exc.DBAPIError as error:
+            if first_try and error.connection_invalidated:  # it died while it lay idle
+                return self._read(query, first_try=False)
+            raise self.backend.refusal(error, "read its data") or error from None

@@ -1,18 +1,36 @@
-"""Brings a database up to this program's format."""
+"""The formats of the database. A migration's file name starts with its number."""
+
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
 
 from app.settings import RESOURCES
 
+if TYPE_CHECKING:
+    from alembic.config import Config
 
-def alembic_config(connection: sa.Connection) -> Config:
+FOLDER = RESOURCES / "migrations"
+REVISIONS = sorted(path.name[:4] for path in (FOLDER / "versions").glob("[0-9]*.py"))
+VERSION_TABLE = "alembic_version"
+
+
+def revision_of(connection: sa.Connection) -> str | None:
+    """None if the database holds no site."""
+    if not sa.inspect(connection).has_table(VERSION_TABLE):
+        return None
+    found: str | None = connection.scalar(sa.text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    return found
+
+
+def alembic_config(connection: sa.Connection) -> "Config":
+    from alembic.config import Config  # slow to import, and most starts need no migration
+
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(RESOURCES / "migrations").replace("%", "%%"))
+    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
     return config
 
 
-def migrate(engine: sa.Engine) -> None:
-    with engine.begin() as connection:
-        command.upgrade(alembic_config(connection), "head")
+def migrate(connection: sa.Connection, revision: str) -> None:
+    from alembic import command
+
+    command.upgrade(alembic_config(connection), revision)

@@ -1,19 +1,17 @@
 """The one writer: it commits whatever is queued in one transaction, and only then answers."""
 
 import asyncio
-import logging
 import queue
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
+from copy import copy
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from app.errors import Unavailable
-
-log = logging.getLogger(__name__)
+from app.db.backend import Backend
 
 
 class Job(NamedTuple):
@@ -23,9 +21,11 @@ class Job(NamedTuple):
 
 
 class Writer:
-    def __init__(self, engine: sa.Engine, lock: Callable[[], AbstractContextManager[Any]]) -> None:
-        self._engine = engine
-        self._lock = lock
+    def __init__(self, backend: Backend, on_doubt: Callable[[], None]) -> None:
+        self._backend = backend
+        self._on_doubt = on_doubt
+        with backend.explaining(f"write to {backend.name}"):
+            self._connection = backend.connect_to_write()
         self._jobs = queue.SimpleQueue[Job | None]()
         self._thread = threading.Thread(target=self._serve, name="writer", daemon=True)
         self._thread.start()
@@ -40,32 +40,39 @@ class Writer:
         self._thread.join()
 
     def _serve(self) -> None:
-        with self._engine.connect() as connection:
+        with self._connection:
             while True:
                 queued = [self._jobs.get(), *(self._jobs.get() for _ in range(self._jobs.qsize()))]
                 if batch := [job for job in queued if job]:
-                    outcomes = self._commit(connection, batch)
-                    with suppress(RuntimeError):  # the loop has closed, and nobody is waiting
-                        batch[0].future.get_loop().call_soon_threadsafe(_settle, batch, outcomes)
+                    _tell_loop(batch, _settle, batch, self._commit(batch))
                 if None in queued:
                     return
 
-    def _commit(self, connection: sa.Connection, batch: list[Job]) -> list[Any]:
+    def _commit(self, batch: list[Job], first_try: bool = True) -> list[Any]:
         """The result or the exception of each job."""
+        committing = False
         try:
-            with self._lock(), connection.begin():
-                return _run(connection, batch)
-        except (sa.exc.OperationalError, OSError) as error:
-            cause = getattr(error, "orig", error)
-            log.error("The database refused a write: %s", cause)
-            detail = "The server could not store this just now. Nothing changed; try again."
-            return [Unavailable(detail) for _ in batch]
+            with self._backend.transaction(self._connection):
+                results = _run(self._connection, batch)
+                committing = True
+            return results
         except Exception as error:
-            if len(batch) == 1:
-                return [error]
+            if getattr(error, "connection_invalidated", False):
+                if committing:
+                    _tell_loop(batch, self._on_doubt)
+                elif first_try:
+                    return self._commit(batch, first_try=False)
+            if len(batch) == 1 or self._backend.trouble(error):
+                refusal = self._backend.refusal(error, "store this")
+                return [copy(refusal) or error for _ in batch]
         # One job spoiled the transaction. Halving the batch finds it and spares the others.
         half = len(batch) // 2
-        return self._commit(connection, batch[:half]) + self._commit(connection, batch[half:])
+        return self._commit(batch[:half]) + self._commit(batch[half:])
+
+
+def _tell_loop(batch: list[Job], callback: Callable[..., None], *arguments: Any) -> None:
+    with suppress(RuntimeError):  # the loop has closed, and nobody is waiting
+        batch[0].future.get_loop().call_soon_threadsafe(callback, *arguments)
 
 
 def _run(connection: sa.Connection, batch: list[Job]) -> list[Any]:

@@ -5,6 +5,8 @@ Each step can be taken twice or by two servers at once, so after a crash it is s
 
 import asyncio
 import logging
+from collections.abc import Coroutine
+from contextlib import suppress
 from dataclasses import replace
 from time import time
 from typing import Any
@@ -16,7 +18,7 @@ from app.db.database import AnyRow
 from app.duels import service
 from app.duels.models import DUEL
 from app.engine import referee
-from app.errors import NotFound
+from app.errors import NotFound, Unavailable
 from app.play import halves, store
 from app.play.clock import Clock
 from app.play.game import LiveGame
@@ -99,9 +101,15 @@ class Timekeeper:
     async def start(self) -> None:
         self._site.events.listen("duel", self._wake)
         self._site.events.listen("finished", self._game_finished)
+        self._site.events.on_gap(lambda: self._spawn(self._wake_all()))
+        await self._wake_all()
+
+    async def _wake_all(self) -> None:
+        self._since = time()
         unfinished = sa.select(DUEL.c.code).where(DUEL.c.finished_at.is_(None))
-        for (code,) in await self._site.db.rows(unfinished):
-            self._wake(code)
+        with suppress(Unavailable):  # the database's return is another gap
+            for (code,) in await self._site.db.rows(unfinished):
+                self._wake(code)
 
     def stop(self) -> None:
         for timer in self._timers.values():
@@ -114,7 +122,10 @@ class Timekeeper:
             self._wake(venue.removeprefix("duel:"))
 
     def _wake(self, code: str) -> None:
-        task = asyncio.create_task(self._tend(code))
+        self._spawn(self._tend(code))
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
@@ -132,6 +143,8 @@ class Timekeeper:
             except Exception as error:
                 log.warning("A duel's clock will be checked again: %r", error)
                 due_in = RETRY_SECONDS
+                if isinstance(error, Unavailable):  # then the players could not move either
+                    self._since = time() + RETRY_SECONDS
             self._timers[code] = asyncio.get_running_loop().call_later(due_in, self._wake, code)
 
     async def _check_clock(self, game_id: str) -> float:

@@ -1,8 +1,8 @@
 """Games in memory: a cache with a byte budget over the stored truth, and a lock for each game."""
 
 import asyncio
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -26,14 +26,16 @@ NO_SUCH_GAME = "There is no such game, or it is not yours."
 
 class LiveGames:
     """Get it by `site.part(LiveGames)`. After changing a game's row by other means than `save`,
-    raise its `step` and publish a "game-edited" event.
+    raise its `step` and publish a "game" event.
     """
 
     def __init__(self, site: Site) -> None:
         self._site = site
         self.cache = LRUCache[str, LiveGame](site.settings.game_cache_mb * 2**20, _bytes_held)
         self._locks = WeakValueDictionary[Hashable, asyncio.Lock]()
-        site.events.listen("game-edited", self.forget)
+        site.events.listen("game", self.forget)
+        site.events.listen("game-edited", partial(site.events.deliver, "game"))
+        site.events.on_gap(self.cache.clear)
 
     def lock(self, key: Hashable) -> asyncio.Lock:
         lock = self._locks.get(key)
@@ -44,8 +46,6 @@ class LiveGames:
     def keep(self, game: LiveGame) -> LiveGame:
         with suppress(ValueError):  # larger than the whole budget
             self.cache[game.id] = game
-            return game
-        self.forget(game.id)
         return game
 
     def forget(self, game_id: str) -> None:
@@ -59,7 +59,25 @@ class LiveGames:
 
     async def get_locked(self, game_id: str) -> LiveGame:
         """`get` for a caller that holds the game's lock."""
-        return self.cache.get(game_id) or self.keep(await self._rebuild(game_id))
+        if game := self.cache.get(game_id):
+            return game
+        with self._site.events.watch("game", game_id) as changed:
+            game = await self._rebuild(game_id)
+        return game if changed.is_set() else self.keep(game)
+
+    @contextmanager
+    def storing(self, game: LiveGame) -> Iterator[None]:
+        """Put it around the write that stores this state of a game, to announce and cache it."""
+        events = self._site.events
+        with events.watch("game", game.id) as changed:
+            try:
+                yield
+            except BaseException:
+                self.forget(game.id)  # only the database knows what holds now
+                raise
+        events.publish("game", game.id)
+        if not changed.is_set():
+            self.keep(game)
 
     async def save(
         self,
@@ -79,16 +97,11 @@ class LiveGames:
             cut_bytes=game.cut_bytes + (_cut_bytes(position.cuts[-1].x) if cut else 0),
         )
         change = store.change(after, played)
-        try:
+        with self.storing(after):
             if also is None:
                 await self._site.db.append(store.apply, change)
             else:
                 await self._site.db.write(partial(store.apply_with, change, also))
-        except BaseException:
-            self.forget(game.id)  # only the database knows what holds now
-            raise
-        self.keep(after)
-        self._site.events.publish("game", game.id)
         if position.over:
             self._site.events.publish("finished", game.terms.venue)
         return after

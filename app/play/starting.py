@@ -70,10 +70,12 @@ async def start(
         store.add_game(connection, game, request_key=key)
         return game.id, True
 
-    game_id, created = await site.db.write(store_once)
     games = site.part(LiveGames)
+    with games.storing(game):
+        game_id, created = await site.db.write(store_once)
     if game_id == game.id:
-        return Started(games.keep(game), created)
+        return Started(game, created)
+    games.forget(game.id)
     found = await games.get(game_id)
     asked_for = terms.venue, setup.dealt(found.position.seed)
     if created and (found.terms.venue, found.position.setup) != asked_for:

@@ -4,7 +4,11 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.errors import Forbidden
+from app.site import Site
 from app.web.errors import refuse, too_large
+from app.web.in_step import InStep
+from app.web.stopping import Stoppable
+from app.web.tracing import Traced
 
 POLICY = (
     b"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; "
@@ -14,11 +18,17 @@ API_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"cache-control", b"no-
 PAGE_HEADERS = [
     *API_HEADERS,
     (b"content-security-policy", POLICY),
-    (b"referrer-policy", b"same-origin"),
+    (b"referrer-policy", b"strict-origin"),  # no path, since a personal link is one
 ]
 # Templates add a fingerprint to the address of each static file.
 STATIC_HEADERS = [API_HEADERS[0], (b"cache-control", b"public, max-age=31536000, immutable")]
 PLAIN_TEXT = (b"content-type", b"text/plain; charset=utf-8")
+
+
+def guarded(app: ASGIApp, site: Site) -> ASGIApp:
+    if site.relay:
+        app = InStep(app, site.relay)
+    return Traced(Guards(Stoppable(app, site), site.settings.root_path))
 
 
 class Guards:
@@ -31,11 +41,11 @@ class Guards:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         path, app = scope["path"], self.app
-        scope["api"] = path.startswith(self.api)
+        scope["api"], scope["static"] = path.startswith(self.api), path.startswith(self.static)
         if scope["api"]:
             headers = API_HEADERS  # no cookie counts here, so nothing can be forged
         else:
-            headers = STATIC_HEADERS if path.startswith(self.static) else PAGE_HEADERS
+            headers = STATIC_HEADERS if scope["static"] else PAGE_HEADERS
             if scope["method"] not in ("GET", "HEAD") and _from_another_site(scope):
                 detail = "This form was sent from another site. Open the page here and try again."
                 app = await refuse(Request(scope), Forbidden(detail))
