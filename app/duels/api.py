@@ -69,7 +69,7 @@ def _challenge(seated: Seated) -> Response:
     return as_json({"code": service.code_of(seated.game), "game": game_json(*seated)}, 201)
 
 
-@router.post("/duels", status_code=201, response_model=Challenge, responses=problems(413))
+@router.post("/duels", status_code=201, response_model=Challenge, responses=problems(404, 413))
 async def start_duel(
     site: ThisSite, player: Caller, body: NewDuel, idempotency_key: IdempotencyKey = None
 ) -> Response:
@@ -82,7 +82,9 @@ async def start_duel(
         max_rounds=body.max_rounds,
         target=body.target,
     )
-    game = await service.challenge(site, player.id, rules, bot_id=body.rival, key=idempotency_key)
+    game = await service.challenge(
+        site, player, rules, bot_id=body.rival, course_id=body.course, key=idempotency_key
+    )
     return _challenge(Seated(game, body.role))
 
 

@@ -30,6 +30,17 @@ class Duel(SQLModel, table=True):
     forfeited: bool | None
 
 
+class RoundRobin(SQLModel, table=True):
+    """A match between each two of a course's waiting bots. Each is listed at "round-robin:ID"."""
+
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: int | None = Field(default=None, primary_key=True)
+    course_id: int = Field(foreign_key="course.id", ondelete="CASCADE", index=True)
+    title: str
+    created_at: datetime
+
+
 class Presence(SQLModel, table=True):
     """A bot that waits for challenges, and what it says it can play."""
 
@@ -40,4 +51,5 @@ class Presence(SQLModel, table=True):
 
 
 DUEL = table_of(Duel)
+ROUND_ROBIN = table_of(RoundRobin)
 PRESENCE = table_of(Presence)

@@ -14,12 +14,18 @@ from app.web.fields import MOST_ROWS
 from app.web.replies import Body
 
 
-class NewDuel(Body):
-    role: Role = Field(description="Your seat, in a match for the first game.")
+class DuelRules(Body):
     hypotheses: ClassSpec = Field(alias="class")
-    match: bool = Field(default=False, description="Play twice, with the seats swapped.")
     move_seconds: int = Field(default=MOVE_SECONDS, ge=1, le=LONGEST_MOVE_SECONDS)
     max_rounds: int | None = Field(default=None, ge=1, le=100_000)
+
+
+class NewDuel(DuelRules):
+    role: Role = Field(description="Your seat, in a match for the first game.")
+    match: bool = Field(default=False, description="Play twice, with the seats swapped.")
+    course: int | None = Field(
+        default=None, ge=1, le=MOST_ROWS, description="The id of a course of yours to list it in."
+    )
     target: Any = Field(default=None, description="Nature's own target, kept from the Learner.")
     rival: int | None = Field(
         default=None, ge=1, le=MOST_ROWS, description="The id of a waiting bot to challenge."

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from app.accounts.models import PLAYER
+from app.accounts.service import Identity
+from app.courses.access import require_place
 from app.db.columns import now
 from app.db.database import AnyRow
 from app.duels import waiting
@@ -28,6 +30,7 @@ CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is mistaken for an
 CODE_LENGTH = 8
 MOVE_SECONDS = 120
 LONGEST_MOVE_SECONDS = 7 * 24 * 3600
+MOST_SHOWN = 30
 MOST_OPEN = 1000  # challenges by one author
 
 _CHALLENGER, _RIVAL = PLAYER.alias("challenger"), PLAYER.alias("rival")
@@ -86,6 +89,30 @@ async def current_game(site: Site, duel: AnyRow) -> LiveGame:
     return await site.part(LiveGames).get(duel.second_id or duel.first_id)
 
 
+async def open_in(site: Site, course_ids: list[int]) -> list[AnyRow]:
+    listed = DUEL.c.listing.in_([f"course:{course_id}" for course_id in course_ids])
+    return await _latest(site, listed & ~DUEL.c.accepted & DUEL.c.finished_at.is_(None))
+
+
+async def duels_of(site: Site, player_id: int) -> list[AnyRow]:
+    """Those of a person and of their bots, besides challenges that came to nothing."""
+    own = _family(player_id)
+    seated = DUEL.c.challenger_id.in_(own) | DUEL.c.rival_id.in_(own)
+    return await _latest(site, seated & (DUEL.c.accepted | DUEL.c.finished_at.is_(None)))
+
+
+async def _latest(site: Site, condition: sa.ColumnElement[bool]) -> list[AnyRow]:
+    query = WITH_NAMES.add_columns(GAME.c.setup).join(GAME, GAME.c.id == DUEL.c.first_id)
+    newest = DUEL.c.created_at.desc(), DUEL.c.code
+    return await site.db.rows(query.where(condition).order_by(*newest).limit(MOST_SHOWN))
+
+
+def _family(author_id: int) -> sa.Select[int]:
+    return sa.select(PLAYER.c.id).where(
+        (PLAYER.c.id == author_id) | (PLAYER.c.author_id == author_id)
+    )
+
+
 async def deal(
     site: Site, code: str, setup: Setup, clock: Clock, challenger_id: int, rival_id: int | None
 ) -> LiveGame:
@@ -120,15 +147,18 @@ def announce(site: Site, code: str, *called: int | None) -> None:
 
 async def challenge(
     site: Site,
-    player_id: int,
+    player: Identity,
     rules: Rules,
     *,
     bot_id: int | None = None,
-    listing: str | None = None,
+    course_id: int | None = None,
     key: str | None = None,
 ) -> LiveGame:
-    """Open a duel to whoever has its code, or to one waiting bot."""
-    setup = rules.setup
+    """Open a duel to whoever has its code, to one waiting bot, or to a course."""
+    setup, player_id, listing = rules.setup, player.id, None
+    if course_id is not None:
+        await require_place(site, player, course_id)
+        listing = f"course:{course_id}"
     if bot_id == player_id:
         raise Invalid("rival: a bot cannot challenge itself.")
     if bot_id is not None:
@@ -140,7 +170,7 @@ async def challenge(
     def store_once(connection: sa.Connection) -> str:
         if made := store.game_id_by_key(connection, player_id, key):
             return made
-        _require_room(connection, player_id)
+        _require_room(connection, player.author_id or player_id)
         add_duel(connection, game, key, rival_id=bot_id, is_match=rules.is_match, listing=listing)
         return game.id
 
@@ -151,14 +181,9 @@ async def challenge(
     return stored
 
 
-def _require_room(connection: sa.Connection, player_id: int) -> None:
-    author = sa.func.coalesce(PLAYER.c.author_id, PLAYER.c.id)
-    own_author = connection.scalar(sa.select(author).where(PLAYER.c.id == player_id))
-    family = sa.select(PLAYER.c.id).where(
-        (PLAYER.c.id == own_author) | (PLAYER.c.author_id == own_author)
-    )
+def _require_room(connection: sa.Connection, author_id: int) -> None:
     held = sa.select(sa.func.count()).where(
-        DUEL.c.challenger_id.in_(family), DUEL.c.finished_at.is_(None)
+        DUEL.c.challenger_id.in_(_family(author_id)), DUEL.c.finished_at.is_(None)
     )
     if connection.execute(held).scalar_one() >= MOST_OPEN:
         raise SlowDown(f"You have {MOST_OPEN:,} open duels. Finish some first.", retry_after=60)

@@ -2,9 +2,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Response
 
-from app.engine.errors import Invalid
 from app.engine.setup import Role
-from app.gauntlet import boards, service, stages
+from app.gauntlet import boards, homework, service, stages
 from app.gauntlet.schemas import (
     Declaration,
     GauntletBoard,
@@ -44,11 +43,17 @@ async def start_run(
 ) -> Response:
     """Start a run, or resume your open one. Then start and play each of its games."""
     if body.role is None:
-        raise Invalid("assignment: there is no such homework.")
-    games = stages.gauntlet(body.role, await records.pars(site))
-    scored, created = await service.start(
-        site, player, service.venue_of(body.role), games, restart=body.restart, key=idempotency_key
-    )
+        assert body.assignment is not None
+        starting = homework.start(site, player, body.assignment, body.restart, idempotency_key)
+    else:
+        games, venue = (
+            stages.gauntlet(body.role, await records.pars(site)),
+            service.venue_of(body.role),
+        )
+        starting = service.start(
+            site, player, venue, games, restart=body.restart, key=idempotency_key
+        )
+    scored, created = await starting
     return _reply(scored, 201 if created else 200)
 
 
@@ -83,7 +88,7 @@ async def abandon_run(site: ThisSite, player: Caller, run_id: str) -> Response:
 @router.get("/gauntlet-boards/{role}")
 async def get_gauntlet_board(site: ThisSite, player: Caller, role: Role) -> GauntletBoard:
     """Each adversary's best run, or each learner's mean over its last five."""
-    placings = await boards.gauntlet_board(site, role)
+    placings = await boards.gauntlet_board(site, role, player.id)
     return GauntletBoard(rows=[Placing(**placing._asdict()) for placing in placings[:ROWS]])
 
 
@@ -92,7 +97,7 @@ async def get_record(site: ThisSite, player: Caller, name: RecordName) -> Record
     """One of the Ellipsoid's open records, with its board."""
     size = stages.record_size(name, records.SEEDS)
     record = (await records.standing(site))[size]
-    rows = (await boards.record_board(site, size, ROWS)).rows
+    rows = (await boards.record_board(site, size, player.id, ROWS)).rows
     return RecordReply.model_validate(
         {
             "class": stages.record_stage(name, records.SEEDS).spec,

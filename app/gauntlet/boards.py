@@ -14,6 +14,7 @@ from app.gauntlet.models import RUN
 from app.gauntlet.service import record_venue, venue_of
 from app.leaderboard import service as leaderboard
 from app.leaderboard.service import GAMES_IN_A_MEAN, Board, Standings
+from app.leaderboard.visibility import visible
 from app.play import records
 from app.play.game import LiveGame
 from app.play.models import GAME
@@ -27,7 +28,7 @@ class Placing(NamedTuple):
     score: float
 
 
-async def gauntlet_board(site: Site, role: Role) -> list[Placing]:
+async def gauntlet_board(site: Site, role: Role, viewer_id: int | None) -> list[Placing]:
     """Nature's best run counts. Luck touches a Learner's, so there the last five do."""
     lucky = role == "learner"
     order = RUN.c.finished_at.desc() if lucky else RUN.c.result.desc()
@@ -35,6 +36,7 @@ async def gauntlet_board(site: Site, role: Role) -> list[Placing]:
     runs = (
         sa.select(RUN.c.bot_id, RUN.c.result, place)
         .where(RUN.c.venue == venue_of(role), RUN.c.result.is_not(None))
+        .where(visible(RUN.c.bot_id, RUN.c.finished_at, viewer_id))
         .subquery()
     )
     counted = GAMES_IN_A_MEAN if lucky else 1
@@ -56,9 +58,11 @@ async def gauntlet_board(site: Site, role: Role) -> list[Placing]:
     ]
 
 
-async def record_board(site: Site, size: records.Size, limit: int) -> Standings:
+async def record_board(
+    site: Site, size: records.Size, viewer_id: int | None, limit: int
+) -> Standings:
     board = Board(record_venue(size), "nature", lucky=False, bots=True)
-    return await leaderboard.standings(site, board, None, limit)
+    return await leaderboard.standings(site, board, viewer_id, limit)
 
 
 async def may_watch_record(site: Site, viewer: Identity, game: LiveGame) -> bool:

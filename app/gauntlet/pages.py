@@ -1,10 +1,11 @@
 from fastapi import APIRouter, Request, Response
 
 from app.engine.setup import Role, opponents
-from app.gauntlet import boards, service, stages
+from app.gauntlet import boards, homework, service, stages
 from app.leaderboard.service import GAMES_IN_A_MEAN
 from app.play import history, records
-from app.web.context import ThisSite, Visitor
+from app.web.context import Member, ThisSite, Visitor
+from app.web.fields import RowId
 from app.web.rendering import full_address, render
 
 router = APIRouter(prefix="/gauntlet")
@@ -22,7 +23,7 @@ async def show_gauntlet(
         role=role,
         stages=stages.gauntlet(role, await records.pars(site)),
         opponents=opponents(role),
-        placings=(await boards.gauntlet_board(site, role))[:ROWS],
+        placings=(await boards.gauntlet_board(site, role, visitor.id if visitor else None))[:ROWS],
         runs_in_a_mean=GAMES_IN_A_MEAN,
         url=full_address(request, ""),
     )
@@ -33,9 +34,25 @@ async def show_records(request: Request, site: ThisSite, visitor: Visitor) -> Re
     entries = []
     for size, record in (await records.standing(site)).items():
         name = stages.record_name(size)
-        board = await boards.record_board(site, size, RECORD_ROWS)
+        board = await boards.record_board(site, size, visitor.id if visitor else None, RECORD_ROWS)
         entries.append((name, stages.record_stage(name, records.SEEDS), record, board.rows))
     return render(request, "gauntlet/records.html", entries=entries, url=full_address(request, ""))
+
+
+@router.get("/homework/{assignment_id}")
+async def show_homework(
+    request: Request, site: ThisSite, player: Member, assignment_id: RowId
+) -> Response:
+    work = await homework.find(site, player, assignment_id)
+    games = homework.stages_of(work.assignment)
+    return render(
+        request,
+        "gauntlet/homework.html",
+        work=work,
+        stages=games,
+        opponents=opponents(games[0].role),
+        url=full_address(request, ""),
+    )
 
 
 @router.get("/runs/{run_id}")

@@ -12,7 +12,7 @@ from app.db.columns import now
 from app.db.database import AnyRow
 from app.engine.errors import Finished, Invalid
 from app.engine.setup import Role
-from app.errors import NotFound
+from app.errors import Forbidden, NotFound
 from app.gauntlet import stages
 from app.gauntlet.models import LEG, RUN
 from app.gauntlet.stages import Line, Stage, Standing
@@ -102,9 +102,12 @@ async def start(
     *,
     restart: bool = False,
     key: str | None = None,
-    admit: Callable[[sa.Connection], object] | None = None,
+    admit: Callable[[sa.Connection], str | None] | None = None,
 ) -> tuple[Scored, bool]:
-    """The bot's open run at the venue, or a new one if `admit` lets it in. True if it is new."""
+    """The bot's open run at the venue, or a new one, and whether it is new.
+
+    For homework, `admit` finds the student's open run instead, or refuses a new one.
+    """
     own = sa.select(RUN.c.id).where(RUN.c.bot_id == bot.id)
     values = {
         "id": secrets.token_hex(12),
@@ -120,12 +123,9 @@ async def start(
     def store_once(connection: sa.Connection) -> tuple[Any, bool]:
         if key and (made := connection.scalar(own.where(RUN.c.request_key == key))):
             return made, True
-        if open_id := connection.scalar(
-            own.where(RUN.c.venue == venue, RUN.c.finished_at.is_(None))
-        ):
+        unfinished = own.where(RUN.c.venue == venue, RUN.c.finished_at.is_(None))
+        if open_id := admit(connection) if admit else connection.scalar(unfinished):
             return open_id, False
-        if admit:
-            admit(connection)
         connection.execute(RUN.insert(), values)
         return values["id"], True
 
@@ -136,6 +136,10 @@ async def start(
     found = await find(site, run_id)
     if found.run.venue != venue:
         raise Invalid("This Idempotency-Key made a different run. Use a new key for a new run.")
+    if found.run.bot_id != bot.id:
+        raise Forbidden(
+            f"{found.run.name} has your open run. Resume it with its token, or restart."
+        )
     return found, created
 
 

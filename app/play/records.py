@@ -9,6 +9,7 @@ from app.accounts.models import PLAYER
 from app.engine.classes.halfspaces import Halfspaces
 from app.engine.setup import Setup
 from app.engine.solver.records import BEST_KNOWN
+from app.leaderboard.visibility import visible
 from app.play.game import Terms
 from app.play.models import BEAT_BEST_KNOWN, GAME
 from app.site import Site
@@ -36,8 +37,11 @@ def size_of(setup: Setup) -> Size | None:
 
 async def standing(site: Site) -> dict[Size, Record]:
     records = {size: Record(mistakes) for size, mistakes in SEEDS.items()}
+    name = sa.case(
+        (visible(GAME.c.player_id, GAME.c.finished_at, None), PLAYER.c.name), else_="a student"
+    )
     query = (
-        sa.select(GAME.c.id, GAME.c.setup, GAME.c.result, PLAYER.c.name)
+        sa.select(GAME.c.id, GAME.c.setup, GAME.c.result, name.label("name"))
         .join(PLAYER, PLAYER.c.id == GAME.c.player_id)
         .where(BEAT_BEST_KNOWN)
     )

@@ -16,7 +16,7 @@ router = APIRouter(prefix="/sandbox")
 
 
 @cache
-def _fields(kind: str) -> dict[str, Any]:
+def fields_of(kind: str) -> dict[str, Any]:
     properties: dict[str, Any] = CLASSES[kind].model_json_schema()["properties"]
     return {name: schema for name, schema in properties.items() if name != "kind"}
 
@@ -35,7 +35,7 @@ async def show_sandbox(request: Request, site: ThisSite, visitor: Visitor) -> Re
         choices=choices,
         problem=problem,
         classes={name: cls for name, cls in CLASSES.items() if roles_for(name)},
-        fields=_fields(kind),
+        fields=fields_of(kind),
         roles=roles_for(kind),
         opponents=[opponents(role)[name] for name in fitting_opponents(role, kind)],
     )

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from app.db.database import AnyRow
+from app.duels.verdicts import verdict
 from app.engine.position import Position
 from app.engine.protocols import BuiltIn
 from app.engine.setup import Role
@@ -12,6 +14,7 @@ from app.figures.board import EVERY_AID, Scene
 from app.figures.boards import board_for
 from app.figures.curves import Curve
 from app.levels.catalog import Level
+from app.play import halves
 from app.play.game import LiveGame, shortfall, stars
 from app.review import hints
 from app.theory.catalog import Page, page_of
@@ -26,6 +29,7 @@ class Screen(NamedTuple):
     preview: Preview | None = None
     playable: bool = True
     complaint: str = ""  # what is wrong with the x that is being typed
+    duel: AnyRow | None = None  # with its players' names
 
     @classmethod
     def of(
@@ -59,7 +63,21 @@ class Screen(NamedTuple):
         return setup.learner or setup.adversary
 
     @property
+    def to_move(self) -> bool:
+        return self.playable and halves.seat_to_move(self.game) == self.scene.view.seat
+
+    @property
+    def picking(self) -> bool:
+        return self.to_move and self.scene.view.turn == "x"
+
+    @property
+    def challenging(self) -> bool:
+        return self.scene.view.seat == self.game.position.setup.role
+
+    @property
     def opponent(self) -> str:
+        if self.duel and (name := self.duel.rival if self.challenging else self.duel.challenger):
+            return str(name)
         return self.built_in.title if self.built_in else "your opponent"
 
     @property
@@ -84,6 +102,8 @@ class Screen(NamedTuple):
     @property
     def verdict(self) -> str:
         game = self.game
+        if self.duel:
+            return verdict(self.duel, game.id, self.challenging)
         if game.gave_up:
             return "You stopped early"
         if game.result is None or game.par is None:

@@ -1,12 +1,15 @@
 """Draws the play screen: whole, or as the few changes that one request makes."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from starlette.datastructures import QueryParams
 
+from app.duels import timekeeper
+from app.duels.service import code_of
 from app.engine.errors import Invalid
 from app.engine.protocols import Cost
 from app.engine.referee import Move
@@ -18,7 +21,7 @@ from app.play.game import LiveGame
 from app.play.screen import ROUNDS_SHOWN, Screen
 from app.site import Site
 from app.web.context import site_of
-from app.web.rendering import from_htmx, render, templates
+from app.web.rendering import from_htmx, full_address, qr_code, render, templates
 
 
 def read_round_number(form: QueryParams) -> int:
@@ -43,9 +46,21 @@ async def drawn(site: Site, game: LiveGame, draw: Callable[[], Response]) -> Res
     return await site.compute.run(min(game.position.setup.cost, Cost.ARRAYS), draw)
 
 
+async def _with_duel(site: Site, screen: Screen) -> Screen:
+    """Adds the players, and for a Nature who is to reveal, what each label would do."""
+    game = screen.game
+    screen = screen._replace(duel=await timekeeper.settled(site, code_of(game)))
+    if not (screen.to_move and game.position.turn == "y"):
+        return screen
+    seen = await service.preview(site, service.Seated(game, "nature"), game.position.x, True)
+    return screen._replace(preview=seen._replace(prediction=game.position.prediction))
+
+
 async def show_whole(request: Request, screen: Screen, notice: str = "") -> Response:
     site, game = site_of(request), screen.game
     t = game.position.t
+    if game.clock:
+        screen = await _with_duel(site, screen)
     rounds = await service.rounds(site, game, max(0, t - ROUNDS_SHOWN), t)
     return await drawn(
         site,
@@ -57,6 +72,8 @@ async def show_whole(request: Request, screen: Screen, notice: str = "") -> Resp
             screen=screen,
             rounds=rounds,
             notice=notice,
+            invitation=partial(full_address, request),
+            qr_code=qr_code,
             level_after=level_after,
             sandbox_query=sandbox.query_of,
         ),

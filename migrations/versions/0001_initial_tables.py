@@ -232,6 +232,21 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_room_player_id"), ["player_id"], unique=False)
 
     op.create_table(
+        "roundrobin",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["course.id"], name=op.f("fk_roundrobin_course_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_roundrobin")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("roundrobin", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_roundrobin_course_id"), ["course_id"], unique=False)
+
+    op.create_table(
         "run",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("venue", sa.String(), nullable=False),

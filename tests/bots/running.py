@@ -1,7 +1,9 @@
 """Runs bots as their authors do."""
 
+import re
 import subprocess
 import sys
+from contextlib import contextmanager
 
 from tests.server import COMMAND, PROJECT
 
@@ -32,3 +34,21 @@ def download_starter(server, folder):
     with server.guest() as browser:
         (folder / "starter.py").write_bytes(browser.get("/bots/starter.py").content)
     return folder / "starter.py"
+
+
+def make_bot(browser, name):
+    """The token of a new bot of this page client's player."""
+    return re.search(r'value="(\w+)" aria-label="The token"', browser.post("/bots", data={"name": name}).text)[1]
+
+
+@contextmanager
+def waiting(starter, server, token):
+    """The bot's own process, once it is listed as online."""
+    command = bare_python(starter, server.url, token, "--wait")
+    options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **options) as process:
+        try:
+            assert "Waiting for challenges" in process.stderr.readline()
+            yield process
+        finally:
+            process.terminate()

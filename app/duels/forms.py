@@ -1,0 +1,58 @@
+"""The form that sets the rules of a duel or a round robin."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from app.duels.service import LONGEST_MOVE_SECONDS, MOVE_SECONDS, Rules
+from app.engine.classes import CLASSES, examples_of, read_class
+from app.engine.errors import Invalid
+from app.engine.reading import whole
+from app.figures.typed import typed_number
+from app.play.sandbox import Choices
+from app.play.sandbox_pages import fields_of
+
+CLOCKS = {30: "30 seconds", MOVE_SECONDS: "2 minutes", 600: "10 minutes", 86_400: "A day"}
+ROUNDS = "30"  # so that Nature cannot bore the Learner into resigning
+
+
+class RulesForm(NamedTuple):
+    choices: Choices
+    seats: str  # "match", or the challenger's role in a single game
+    move_seconds: Any
+    max_rounds: Any
+
+    @classmethod
+    def read(cls, query: Mapping[str, str]) -> "RulesForm":
+        return cls(
+            Choices.read(query),
+            query.get("seats", "match"),
+            typed_number(query.get("move_seconds") or str(MOVE_SECONDS)),
+            typed_number(query.get("max_rounds") or ROUNDS),
+        )
+
+    def rules(self) -> Rules:
+        return Rules.checked(
+            read_class({"kind": self.choices.kind, **self.choices.params}),
+            "learner" if self.seats == "learner" else "nature",
+            is_match=self.seats not in ("nature", "learner"),
+            move_seconds=whole(self.move_seconds, "The clock", 1, LONGEST_MOVE_SECONDS),
+            max_rounds=self.max_rounds,
+        )
+
+    def context(self) -> dict[str, Any]:
+        """What templates/duels/rules.html needs."""
+        problem = ""
+        try:
+            self.rules()
+        except Invalid as refusal:
+            problem = refusal.detail
+        return {
+            "form": self,
+            "choices": self.choices,
+            "classes": {
+                k: cls for k, cls in CLASSES.items() if not examples_of(k)[0].why_not_held()
+            },
+            "fields": fields_of(self.choices.kind),
+            "clocks": CLOCKS,
+            "problem": problem,
+        }

@@ -1,0 +1,121 @@
+"""The lobby, and a duel's own address: its invitation, and later the spectators' view."""
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import QueryParams
+
+from app.courses.access import places_of
+from app.db.database import AnyRow
+from app.duels import service, timekeeper, waiting
+from app.duels.forms import RulesForm
+from app.duels.turn_pages import POLL_SECONDS
+from app.engine.classes import read_class
+from app.engine.reading import whole
+from app.figures.typed import typed_number
+from app.play import service as play
+from app.play import showing
+from app.play.game import LiveGame
+from app.play.live import LiveGames
+from app.play.screen import ROUNDS_SHOWN, Screen
+from app.site import Site
+from app.web.context import Member, ThisSite, Visitor, arrive
+from app.web.fields import MOST_ROWS
+from app.web.rendering import from_htmx, redirect, render
+
+router = APIRouter(prefix="/duels")
+
+
+def _suited_to(bot: AnyRow) -> dict[str, str]:
+    """The form's values for a first look at a bot."""
+    suited = {"kind": bot.kinds[0]} if bot.kinds else {}
+    return suited | ({"seats": service.other(bot.roles[0])} if len(bot.roles) == 1 else {})
+
+
+@router.get("")
+async def lobby(request: Request, site: ThisSite, visitor: Visitor, code: str = "") -> Response:
+    if code:
+        return redirect(request, f"/duels/{(await service.find(site, code.split('/')[-1])).code}")
+    query, bots = dict(request.query_params), await waiting.online(site)
+    rival = query.get("rival", "")
+    for bot in bots:
+        if rival == f"bot:{bot.id}":
+            query = _suited_to(bot) | query
+    places = await places_of(site, visitor) if visitor else []
+    courses = [place.course for place in places if not place.course.archived]
+    return render(
+        request,
+        "duels/lobby.html",
+        rival=rival,
+        bots=bots,
+        courses=courses,
+        listed=await service.open_in(site, [course.id for course in courses]),
+        own=await service.duels_of(site, visitor.id) if visitor else [],
+        read_class=read_class,
+        **RulesForm.read(query).context(),
+    )
+
+
+@router.post("")
+async def challenge(request: Request, site: ThisSite, visitor: Visitor) -> Response:
+    form = QueryParams(await request.body())
+    rules = RulesForm.read(form).rules()
+    kind, _, typed = form.get("rival", "").partition(":")
+    named = {kind: whole(typed_number(typed), "rival", 1, MOST_ROWS)} if kind else {}
+    player = visitor or await arrive(request)
+    game = await service.challenge(
+        site, player, rules, bot_id=named.get("bot"), course_id=named.get("course")
+    )
+    return redirect(request, f"/games/{game.id}")
+
+
+@router.post("/{code}/accept")
+async def accept(request: Request, site: ThisSite, visitor: Visitor, code: str) -> Response:
+    await service.find(site, code)
+    player = visitor or await arrive(request)
+    game, _ = await service.accept(site, player.id, code)
+    return redirect(request, f"/games/{game.id}")
+
+
+@router.post("/{code}/rematch")
+async def rematch(request: Request, site: ThisSite, player: Member, code: str) -> Response:
+    game, _ = await service.rematch(site, player.id, code)
+    return redirect(request, f"/games/{game.id}")
+
+
+async def _look(site: Site, code: str) -> tuple[AnyRow, LiveGame]:
+    duel = await timekeeper.settled(site, code)
+    return duel, await service.current_game(site, duel)
+
+
+@router.get("/{code}")
+async def show_duel(
+    request: Request, site: ThisSite, visitor: Visitor, code: str, seen: str = ""
+) -> Response:
+    """With `seen`, a game's id and step, it waits until there is more to see."""
+    duel, game = await _look(site, code)
+    if visitor and game.seat_of(visitor.id):
+        return redirect(request, f"/games/{game.id}")
+    if seen == f"{game.id}:{game.step}" and not duel.finished_at:
+        games, shown = site.part(LiveGames), game
+        await site.events.until(
+            "game",
+            game.id,
+            POLL_SECONDS,
+            lambda: games.get(shown.id),
+            lambda g: g.step > shown.step,
+        )
+        duel, game = await _look(site, code)
+    first, t = await site.part(LiveGames).get(duel.first_id), game.position.t
+    rounds = await play.rounds(site, game, max(0, t - ROUNDS_SHOWN), t)
+    return await showing.drawn(
+        site,
+        game,
+        lambda: render(
+            request,
+            "duels/watched.html" if from_htmx(request) else "duels/duel.html",
+            duel=duel,
+            game=game,
+            played=[first, game] if duel.second_id else [game],
+            screen=Screen.of(game, None),
+            rounds=rounds,
+        ),
+    )

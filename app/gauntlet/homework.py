@@ -1,0 +1,75 @@
+"""A gauntlet as an assignment. A run is an attempt by the author of the bot that plays it."""
+
+from app.accounts.service import Identity
+from app.assignments import attempts
+from app.assignments import service as assignments
+from app.assignments.attempts import Homework
+from app.assignments.kinds import KINDS, Kind, Task
+from app.assignments.models import Assignment
+from app.courses.access import require_place
+from app.engine.errors import Invalid
+from app.engine.setup import Role
+from app.errors import Forbidden
+from app.gauntlet import service, stages
+from app.gauntlet.models import RUN
+from app.gauntlet.service import Scored
+from app.gauntlet.stages import Stage
+from app.play import records
+from app.site import Site
+
+KIND = "gauntlet"
+TITLES = {
+    "gauntlet-nature": "Gauntlet for an adversary",
+    "gauntlet-learner": "Gauntlet for a learner",
+}
+# Full points from 80, and none from 40, which is about what the starter scores.
+SLACK, REACH = 20, 60
+
+
+async def _task(site: Site, key: str) -> Task:
+    role: Role = "nature" if key == "gauntlet-nature" else "learner"
+    games = [tuple(stage) for stage in stages.gauntlet(role, await records.pars(site))]
+    # A run's points are better when higher in either seat, as Nature's scores are.
+    return Task(TITLES[key], KIND, {"stages": games}, "nature", stages.PAR, None, SLACK, REACH)
+
+
+KINDS[KIND] = Kind(
+    RUN,
+    lambda: {"For bots": TITLES},
+    _task,
+    "/gauntlet/runs/{id}",
+    "/gauntlet/homework/{assignment_id}",
+)
+
+
+def stages_of(assignment: Assignment) -> list[Stage]:
+    return [Stage(*stage) for stage in assignment.spec["stages"]]
+
+
+async def find(site: Site, player: Identity, assignment_id: int) -> Homework:
+    course_id = (await assignments.by_id(site, assignment_id)).course_id
+    place = await require_place(site, player, course_id)
+    assignment = await assignments.find(site, place, assignment_id)
+    if assignment.kind != KIND:
+        raise Invalid("assignment: this one is not a gauntlet. Play it from the course's page.")
+    [work] = await attempts.homework_of(site, place.course, place.entry_id, [assignment])
+    return work
+
+
+async def start(
+    site: Site, bot: Identity, assignment_id: int, restart: bool, key: str | None
+) -> tuple[Scored, bool]:
+    work = await find(site, bot, assignment_id)
+    if restart and work.grade.playing and work.obstacle:
+        raise Forbidden(f"{work.obstacle} Resume the open run instead of restarting.")
+    started = await service.start(
+        site,
+        bot,
+        work.assignment.venue,
+        stages_of(work.assignment),
+        restart=restart,
+        key=key,
+        admit=lambda connection: attempts.admit(connection, assignment_id, bot.author_id or bot.id),
+    )
+    site.events.publish("attempt", work.assignment.venue)
+    return started

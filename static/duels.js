@@ -1,0 +1,33 @@
+// Shows the move clock running, and says when it is your turn. The server keeps the real time.
+"use strict";
+
+const plainTitle = document.title;
+let shown = { seconds: null, since: 0, turn: null };
+
+function tick() {
+  const timer = document.querySelector("[data-seconds]");
+  if (!timer) return;
+  if (timer.dataset.seconds !== shown.seconds) {
+    Object.assign(shown, { seconds: timer.dataset.seconds, since: Date.now() });
+  }
+  const left = Math.max(0, Math.floor(shown.seconds - (Date.now() - shown.since) / 1000));
+  const [minutes, seconds] = [Math.floor(left / 60), String(left % 60).padStart(2, "0")];
+  timer.textContent = left >= 7200 ? `${Math.floor(left / 3600)} h` : `${minutes}:${seconds}`;
+  timer.classList.toggle("bad", left < 15);
+}
+
+function noteTurn() {
+  tick();
+  const turn = document.querySelector("[name=half]")?.value;
+  document.title = turn ? `Your turn · ${plainTitle}` : plainTitle;
+  // The button that had the focus went away while the other player moved.
+  if (turn && turn !== shown.turn && document.activeElement === document.body) {
+    const card = Object.assign(document.getElementById("turn-card"), { tabIndex: -1 });
+    (document.querySelector(".pick") ?? card).focus({ preventScroll: true });
+  }
+  shown.turn = turn;
+}
+
+setInterval(tick, 250);
+document.addEventListener("htmx:finally:request", noteTurn);
+noteTurn();

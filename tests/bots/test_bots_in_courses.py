@@ -1,0 +1,74 @@
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from tests.bots.running import download_starter, make_bot, waiting
+from tests.courses.classroom import Classroom, force, ok
+
+WORDS = {"kind": "words", "n": 8}
+
+
+@pytest.fixture(scope="module")
+def staff(server):
+    pages = server.instructor()
+    return pages, server.api_of(pages)
+
+
+@pytest.fixture
+def classroom(server, staff):
+    return Classroom(server, *staff)
+
+
+def test_a_gauntlet_is_graded_homework(server, classroom):
+    ada = classroom.enrol()[0]
+    assignment = classroom.assign(level="gauntlet-nature", attempts=1, slack=0, reach=100)
+    browser, asked = classroom.browser_of(ada), {"assignment": assignment["id"]}
+    assert f"/gauntlet/homework/{assignment['id']}" in browser.get(classroom.path).text
+    assert f"--homework {assignment['id']}" in browser.get(f"/gauntlet/homework/{assignment['id']}").text
+    assert server.bot().post("/gauntlets", json=asked).status_code == 404
+    bot, sibling = (server.api(make_bot(browser, name)) for name in ("One", "Two"))
+
+    run = f"/gauntlets/{ok(bot.post('/gauntlets', json=asked))['id']}"
+    assert force(bot, ok(bot.put(f"{run}/games/1")), 9)["mistakes"] == 9
+    assert "One has your open run" in sibling.post("/gauntlets", json=asked).text
+    assert bot.post("/gauntlets", json=asked | {"restart": True}).status_code == 403
+    for n in range(2, 11):
+        ok(bot.post(f"/games/{ok(bot.put(f'{run}/games/{n}', json={}))['id']}/finish"))
+
+    # Nobody asks for the run's score: the end of its last game stores it.
+    deadline = time.monotonic() + 20
+    while (points := classroom.grades(assignment)[ada["id"]]["points"]) is None:
+        assert time.monotonic() < deadline
+    assert points == 1  # one game of ten at par
+    assert "No attempts are left" in bot.post("/gauntlets", json=asked).text
+    for path in ("/dashboard", f"/assignments/{assignment['id']}", "/leaderboard", "/grades"):
+        ok(classroom.pages.get(classroom.path + path))
+
+
+def test_an_open_challenge_is_listed_for_its_course_alone(server, classroom, guest):
+    ada, jose = (classroom.browser_of(entry) for entry in classroom.enrol()[:2])
+    asked = {"role": "nature", "class": WORDS, "course": classroom.id}
+    assert server.bot().post("/duels", json=asked).status_code == 404
+    code = ok(server.api(make_bot(ada, "Ada's")).post("/duels", json=asked))["code"]
+    assert (code in jose.get("/duels").text, code in guest.get("/duels").text) == (True, False)
+
+
+def test_a_round_robin_fills_its_cross_table(server, classroom, tmp_path):
+    starter, rules = download_starter(server, tmp_path), {"class": WORDS, "max_rounds": 5}
+    path = f"{classroom.path}/round-robins"
+    assert "The course has 0 now" in classroom.api.post(path, json=rules).text
+    students = [classroom.browser_of(entry) for entry in classroom.enrol()[:3]]
+    broken = tmp_path / "broken.py"
+    broken.write_text(starter.read_text().replace("    return 1\n", "    return 1 / 0\n", 1))
+    with ExitStack() as bots:
+        for file, student, name in zip((starter, starter, broken), students, "ABC", strict=True):
+            bots.enter_context(waiting(file, server, make_bot(student, name)))
+        assert students[0].post(path, data={}).status_code == 403
+        table, deadline = ok(classroom.api.post(path, json=rules)), time.monotonic() + 60
+        while table["playing"] and time.monotonic() < deadline:
+            time.sleep(0.1)
+            table = ok(classroom.api.get(f"{path}/{table['id']}"))
+    points = {each["name"]: each["points"] for each in table["entrants"]}
+    assert (points["A"] + points["B"], points["C"]) == (3, 0)
+    assert students[0].get(f"{path}/{table['id']}").text.count(">forfeit<") == 2

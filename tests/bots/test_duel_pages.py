@@ -1,0 +1,110 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.bots.running import download_starter, make_bot, waiting
+from tests.pages import assert_accessible, assert_fits
+
+expect.set_options(timeout=20_000)
+
+
+def pose(page, x):
+    page.fill("[name=x]", str(x))
+    page.click("#pose")
+
+
+def test_two_people_play_a_match_before_a_spectator(server, open_page):
+    ada = open_page(server, "/duels?kind=thresholds&r=3")
+    assert_accessible(ada)
+    ada.click("#begin")
+    code = ada.inner_text("#code")
+    bob = open_page(server, "/duels", phone=True)
+    bob.fill("[name=code]", code.lower())
+    bob.press("[name=code]", "Enter")
+    bob.click("text=Accept")
+    fan = open_page(server, f"/duels/{code}")
+
+    pose(ada, 2)
+    bob.click("#choice1")
+    expect(fan.locator("#frame .notice")).to_contain_text("predicts +1")
+    expect(ada.locator("#choice-1")).to_contain_text("It errs")
+    assert_accessible(ada)
+    ada.click("#choice-1")
+    pose(ada, 3)
+    bob.click("#choice-1")
+    expect(ada.locator("#choice1")).to_contain_text("Impossible")
+    ada.click("#choice-1")
+    pose(ada, 1)
+    assert_fits(bob)
+    bob.click("#choice1")
+    ada.click("#choice-1")
+    for page in (ada, bob):
+        page.click("text=Play game 2")
+
+    pose(bob, 3)
+    ada.wait_for_selector("#choice-1")
+    ada.keyboard.press("-")
+    bob.click("#choice1")
+    expect(ada.locator("#verdict")).to_have_text("You win")
+    expect(bob.locator("#verdict")).to_have_text("You lose")
+    expect(fan.locator("#frame .notice")).to_contain_text("2 : 1")
+    fan.click("text=Replay of game 1")
+    expect(fan.locator("h1")).to_contain_text("Replay")
+
+    bob.click("text=Rematch")
+    ada.click("text=A rematch is offered")
+    expect(bob.locator("#turn")).to_contain_text("is choosing an instance")
+    bob.on("dialog", lambda dialog: dialog.accept())
+    bob.click("#resign")
+    expect(ada.locator("#verdict")).to_have_text("You win")
+    assert all(page.inner_text("#notice") == "" for page in (ada, bob))
+
+
+def test_a_classmate_plays_a_students_waiting_bot(server, open_page, tmp_path):
+    author = open_page(server, "/bots")
+    author.fill("[name=name]", "<b>Trickster")
+    author.click("text=Make a token")
+    token = author.input_value("[aria-label='The token']")
+    assert token in author.input_value("[aria-label='The command that waits for challenges']")
+    assert_accessible(author)
+    with waiting(download_starter(server, tmp_path), server, token):
+        classmate = open_page(server, "/duels", phone=True)
+        classmate.click("[aria-label='Challenge <b>Trickster']")
+        classmate.check("#seats-learner")
+        classmate.fill("#max-rounds", "1")
+        classmate.click("#begin")
+        classmate.click("#choice1")
+        expect(classmate.locator("#ending")).to_contain_text("<b>Trickster forced")
+        classmate.click("text=Review the moves")
+        expect(classmate.locator("h1")).to_contain_text("Review")
+    author.reload()
+    assert token not in author.content()
+
+
+def test_a_spectator_and_the_learner_never_see_a_declared_target(server, bot, guest):
+    secret = {"role": "nature", "class": {"kind": "thresholds", "r": 900_000}, "target": 731_554}
+    duel = bot.post("/duels", json=secret).json()
+    pages = [guest.get(f"/duels/{duel['code']}"), guest.post(f"/duels/{duel['code']}/accept")]
+    bot.put(f"/games/{duel['game']['id']}/rounds/1/x", json={"x": 5}).raise_for_status()
+    with server.guest() as fan:
+        pages += [fan.get(f"/duels/{duel['code']}"), guest.get(f"/games/{duel['game']['id']}")]
+        assert fan.get(f"/games/{duel['game']['id']}/replay").status_code == 404
+    assert [page.status_code for page in pages] == [200] * 4
+    assert not any(re.search(r"731\W?554", page.text) for page in pages)
+
+
+def test_a_token_ends_when_revoked_or_renewed_and_only_its_author_can_do_that(server, guest):
+    def works(token):
+        return server.api(token).get("/waiting").status_code == 200
+
+    token = make_bot(guest, "Mine")
+    assert "You have a bot called Mine" in guest.post("/bots", data={"name": "Mine"}).text
+    path = re.search(r"/bots/\d+", guest.get("/bots").text)[0]
+    with server.guest() as other:
+        make_bot(other, "Theirs")
+        assert other.post(f"{path}/revoke").status_code == 404
+    assert works(token)
+    renewed = re.search(r'value="(\w{40})"', guest.post(f"{path}/token").text)[1]
+    assert (works(token), works(renewed)) == (False, True)
+    assert "revoked" in guest.post(f"{path}/revoke").text
+    assert not works(renewed)
