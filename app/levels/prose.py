@@ -11,10 +11,17 @@ from markupsafe import Markup
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-# A browser turns a lone letter into a character that only maths fonts have. See site.css.
-LETTER = re.compile(r"<mi>(?=(?:[A-Za-z]|&#x003[B-D]\w;)</mi>)")
-# Left to itself, it also spaces a bar like a plus sign.
-BAR = re.compile(r"<mo[^>]*>(?=&#x0(?:007C|2016);</mo>)")
+# What latex2mathml leaves to the browser, which does it badly. site.css has the classes.
+TYPESETTING = {
+    # A lone letter would become a character that only maths fonts have.
+    r"<mi>(?=(?:[A-Za-z]|&#x003[9A-F]\w;)</mi>)": '<mi class="letter">',
+    r"<m[io]>(log|ln|exp|min|max)</m[io]>": r'<mi class="function">\1</mi>',
+    # Bars and slashes would be spaced like a sum, and so would a sign after ( [ , = < or >.
+    r"<mo[^>]*>(?=&#x0(?:007C|2016|002F);</mo>)": '<mo stretchy="false" lspace="0" rspace="0">',
+    r"(&#x000(?:28|2C|3[CDE]);</mo>|\[</mo>)<mo>(?=&#x0(?:2212|002B);)": r'\1<mo form="prefix">',
+}
+# A full stop would otherwise wrap to a line of its own.
+AFTER_A_FORMULA = re.compile(r"</math></span>([.,;:?)]+)")
 
 
 def read_file(path: Path, body: str) -> dict[str, Any]:
@@ -32,17 +39,22 @@ def _markdown() -> "MarkdownIt":
 
     def formula(latex: str, options: dict[str, Any]) -> str:
         mathml = convert(latex, display="block" if options["display_mode"] else "inline")
-        mathml = LETTER.sub('<mi class="letter">', mathml)
-        return BAR.sub('<mo stretchy="false" lspace="0" rspace="0">', mathml)
+        for pattern, better in TYPESETTING.items():
+            mathml = re.sub(pattern, better, mathml)
+        return str(mathml)
 
     return MarkdownIt("js-default").use(dollarmath_plugin, renderer=formula)
 
 
+def _finished(html: str) -> Markup:
+    return Markup(AFTER_A_FORMULA.sub(r"</math>\1</span>", html).replace(" ∎", "&nbsp;∎"))
+
+
 @cache
 def blocks(text: str) -> Markup:
-    return Markup(_markdown().render(text))
+    return _finished(_markdown().render(text))
 
 
 @cache
 def inline(text: str) -> Markup:
-    return Markup(_markdown().renderInline(text))
+    return _finished(_markdown().renderInline(text))

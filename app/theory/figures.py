@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.engine.classes import read_class
 from app.engine.position import Round
 from app.engine.setup import DEFAULT_ROUNDS, Role, Setup
-from app.figures.board import Scene
+from app.figures.board import EVERY_AID, Scene
 from app.figures.staged import staged
 
 
@@ -19,7 +19,8 @@ class Panel(BaseModel):
     after: int | None = None  # how many of the moves to play; all unless given
     x: Any = None  # an instance to show as the next question
     target: Any = None  # declared at the start. The game then ends, so that the board shows it
-    part: Literal["instances", "mind"] = "instances"
+    part: Literal["instances", "mind", "tree"] = "instances"
+    aids: tuple[str, ...] = EVERY_AID
 
 
 class Figure(BaseModel):
@@ -42,4 +43,5 @@ class Figure(BaseModel):
         rounds = DEFAULT_ROUNDS if panel.target is None else len(moves)
         hypotheses = read_class(self.hypotheses)
         setup = Setup.checked(hypotheses, self.role, self.opponent, rounds, panel.target)
-        return staged(setup, moves, panel.x)
+        scene, played = staged(setup, moves, panel.x)
+        return scene._replace(aids=panel.aids), played

@@ -29,6 +29,8 @@ async def show_page(request: Request, site: ThisSite, visitor: Visitor, page_id:
 
     def drawn() -> Response:
         """The first visit plays the figures and sets the formulas."""
-        return render(request, "theory/page.html", page=page, following=following)
+        return render(
+            request, "theory/page.html", page=page, following=following, places_of=tree.places_of
+        )
 
     return await site.compute.run(Cost.ARRAYS, drawn)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from app.engine.classes import read_class
+from app.engine.classes.base import HypothesisClass
 from app.engine.position import Round
 from app.engine.referee import Move
 from app.engine.review.mistake_tree import DEEPEST, Branch, mistake_tree
@@ -37,9 +38,9 @@ class Explored(NamedTuple):
 
 
 @cache
-def _tree(name: str) -> tuple[Setup, dict[str, Place]]:
-    setup = Setup.checked(read_class(EXAMPLES[name]), "nature", None)
-    space = setup.space()
+def places_of(hypotheses: HypothesisClass) -> dict[str, Place]:
+    """The whole tree of a small class, by path."""
+    space = hypotheses.space(counted=True)
     assert isinstance(space, Listed)
     root = mistake_tree(space, DEEPEST)
 
@@ -50,13 +51,16 @@ def _tree(name: str) -> tuple[Setup, dict[str, Place]]:
             yield from laid_out(branch.plus, path + "p", 2 * column)
             yield from laid_out(branch.minus, path + "m", 2 * column + 1)
 
-    return setup, {place.path: place for place in laid_out(root, "", 0)}
+    return {place.path: place for place in laid_out(root, "", 0)}
 
 
 def explore(name: str, path: str) -> Explored:
-    if name not in EXAMPLES or path not in _tree(name)[1]:
-        raise NotFound("The mistake tree has no such place.")
-    setup, places = _tree(name)
+    if name not in EXAMPLES:
+        raise NotFound(f"There are mistake trees of {', '.join(EXAMPLES)}.")
+    setup = Setup.checked(read_class(EXAMPLES[name]), "nature", None)
+    places = places_of(setup.hypotheses)
+    if path not in places:
+        raise NotFound("The mistake tree has no such path.")
     moves: list[Move] = []
     for depth, letter in enumerate(path):
         y = LABELS[letter]

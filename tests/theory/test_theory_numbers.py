@@ -187,7 +187,7 @@ def test_littlestone():
     }
     assert_says(
         "littlestone",
-        "Of {} filters, {} say spam and {}".format(scene.listed.size, *scene.listed.votes(scene.x)),
+        f"depth {scene.view.learner.bound()}, for the {scene.listed.size} halfspaces",
         *(f"| {name} | {worst('halving', h)} | {worst('soa', h)} |" for name, h in rows.items()),
     )
 
