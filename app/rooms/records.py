@@ -1,25 +1,38 @@
 """What a course's dashboard and export hold of its rooms."""
 
+from collections import defaultdict
+
 import sqlalchemy as sa
 
 from app.dashboard.activities import Activity
-from app.rooms.hall import read_members
-from app.rooms.models import ROOM, TALLY
+from app.play.game import tidy
+from app.play.models import GAME
+from app.rooms.models import MEMBER, ROOM, TALLY
 from app.rooms.modes import MODES
+
+_PREDICTING = [name for name, mode in MODES.items() if mode.asks == "prediction"]
 
 
 def activities(connection: sa.Connection, course_id: int) -> list[Activity]:
-    """Games that were begun with a real student in the room. A rehearsal alone leaves nothing."""
+    """Games that were begun with a real student in the room. A rehearsal alone leaves nothing.
+
+    A result is a race's score, or a voter's mistakes, where an unanswered round counts as one.
+    """
+    begun = (ROOM.c.course_id == course_id) & (ROOM.c.t > 0)
     rounds = sa.select(sa.func.count()).where(TALLY.c.room_id == ROOM.c.id).scalar_subquery()
-    query = sa.select(ROOM.c["id", "mode", "title", "created_at"], rounds)
-    begun = query.where(ROOM.c.course_id == course_id, ROOM.c.t > 0)
-    found = []
-    for room_id, mode, title, created_at, played in connection.execute(begun).all():
-        results = {
-            member.player_id: MODES[mode].result(member, played)
-            for member in read_members(connection, room_id).values()
-            if not (member.simulated or member.removed)
-        }
-        if results:
-            found.append(Activity(title, f"/rooms/results/{room_id}", created_at, results))
-    return found
+    voted = ROOM.c.mode.in_(_PREDICTING) & (MEMBER.c.answered > 0)
+    score = sa.case((voted, rounds - MEMBER.c.points), else_=GAME.c.result)
+    members = (
+        sa.select(ROOM.c.id, MEMBER.c.player_id, score)
+        .select_from(ROOM.join(MEMBER).outerjoin(GAME, GAME.c.id == MEMBER.c.game_id))
+        .where(begun, ~MEMBER.c.simulated, ~MEMBER.c.removed)
+    )
+    results = defaultdict[int, dict[int, float | None]](dict)
+    for room_id, player_id, result in connection.execute(members).all():
+        results[room_id][player_id] = None if result is None else tidy(result)
+    rooms = connection.execute(sa.select(ROOM.c["id", "title", "created_at"]).where(begun))
+    return [
+        Activity(title, f"/rooms/results/{room_id}", created_at, results[room_id])
+        for room_id, title, created_at in rooms
+        if room_id in results
+    ]

@@ -94,8 +94,9 @@ class Show:
 
     @property
     def podium(self) -> list[tuple[int, list[Member]]]:
-        """Each step's rank, and all who share it."""
-        steps = groupby(self.standings, lambda placed: placed.rank)
+        """Each step's rank, and all who share it. Nobody is named for coming last."""
+        lowest = len(self.standings) // 2 + 1
+        steps = groupby((each for each in self.standings if each.rank <= lowest), lambda p: p.rank)
         return [(rank, [each.member for each in on]) for rank, on in islice(steps, PODIUM_STEPS)]
 
     @property

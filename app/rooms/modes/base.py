@@ -151,10 +151,6 @@ class Mode:
         """The best first. A round that was not answered earns nothing."""
         return ranked([each for each in hall.present if each.answered], lambda each: -each.points)
 
-    def result(self, member: Member, rounds: int) -> float | None:
-        """Their mistakes, for a course's records. An unanswered round counts as one."""
-        return rounds - member.points if member.answered else None
-
 
 def ranked(members: Sequence[Member], key: Callable[[Member], Any]) -> list[Placed]:
     """Equal keys share a rank."""

@@ -10,7 +10,7 @@ from app.engine.spaces.listed import Listed
 from app.engine.view import preview
 from app.levels.catalog import Level, levels
 from app.play import starting
-from app.rooms.hall import Hall, Member
+from app.rooms.hall import Hall
 from app.rooms.modes.base import Mode, Plan, Wish, class_and_opponent, has_two_labels
 from app.site import Site
 
@@ -50,9 +50,6 @@ class HallTricks(Mode):
 
     def scoring(self, hall: Hall, played: Round) -> list[Instance]:
         return [x for x in hall.votes if forces_mistake(hall.game.position, x)]
-
-    def result(self, member: Member, rounds: int) -> None:
-        return None
 
 
 def forces_mistake(position: Position, x: Instance) -> bool:

@@ -11,7 +11,7 @@ from app.levels.catalog import Level, levels
 from app.play import service, starting, store
 from app.play.game import Terms, shortfall
 from app.rooms.changes import Change
-from app.rooms.hall import Hall, Member, Placed, Run, hold_room, venue_of
+from app.rooms.hall import Hall, Placed, Run, hold_room, venue_of
 from app.rooms.models import MEMBER
 from app.rooms.modes.base import Mode, Plan, Wish, ranked
 from app.site import Site
@@ -68,9 +68,6 @@ class Race(Mode):
 
         counted = [member for member in hall.present if gap(member.run) is not None]
         return ranked(counted, lambda member: gap(member.run))
-
-    def result(self, member: Member, rounds: int) -> float | None:
-        return member.run.result if member.run else None
 
 
 async def enter(site: Site, hall: Hall, player_id: int) -> str:

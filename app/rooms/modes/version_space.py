@@ -46,9 +46,6 @@ class VersionSpace(Mode):
         dealt = [member for member in hall.present if member.hypothesis is not None]
         return ranked(dealt, lambda member: -lasted(hall, member))
 
-    def result(self, member: Member, rounds: int) -> None:
-        return None
-
 
 def lasted(hall: Hall, member: Member) -> int:
     """How many rounds their hypothesis got right before its first wrong one."""
