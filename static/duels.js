@@ -13,7 +13,7 @@ function tick() {
   const left = Math.max(0, Math.floor(shown.seconds - (Date.now() - shown.since) / 1000));
   const [minutes, seconds] = [Math.floor(left / 60), String(left % 60).padStart(2, "0")];
   timer.textContent = left >= 7200 ? `${Math.floor(left / 3600)} h` : `${minutes}:${seconds}`;
-  timer.classList.toggle("bad", left < 15);
+  timer.parentElement.classList.toggle("bad", left < 15);
 }
 
 function noteTurn() {

@@ -24,6 +24,7 @@ async def running(site: Site) -> AsyncIterator[None]:
                 await service.score_complete_runs(site, await ended.get())
 
     site.events.listen("finished", note)
+    site.events.on_gap(lambda: ended.put_nowait(None))
     scoring = asyncio.create_task(keep_score())
     yield
     scoring.cancel()
