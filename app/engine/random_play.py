@@ -16,6 +16,8 @@ def random_prediction(schema: dict[str, Any], x: Instance, rng: Random) -> Predi
         return [random_prediction(schema["items"], None, rng) for _ in range(schema["minItems"])]
     if "enum" in schema:
         return rng.choice(schema["enum"])
+    if schema["type"] == "integer":
+        return rng.randint(schema["minimum"], schema["maximum"])
     return round(rng.uniform(schema["minimum"], schema["maximum"]), 2)
 
 

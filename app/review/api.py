@@ -121,5 +121,5 @@ async def play_on(
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """Play on from a round of a finished game, in a new unranked game."""
-    game = await service.branch(site, player, game_id, body.after, idempotency_key)
+    game = await service.branch(site, player, game_id, body.after, request_key=idempotency_key)
     return as_json(game_json(game, game.position.setup.role), 201)

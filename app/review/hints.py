@@ -67,4 +67,4 @@ async def _unrank(site: Site, game_id: str) -> None:
     update = GAME.update().where(GAME.c.id == game_id)
     update = update.values(ranked=False, helped=True, step=GAME.c.step + 1)
     await site.db.write(lambda connection: connection.execute(update))
-    site.events.publish("game-edited", game_id)
+    site.events.publish("game", game_id)

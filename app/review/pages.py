@@ -1,4 +1,5 @@
 from typing import Annotated, Any
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
@@ -21,9 +22,10 @@ async def show_review(
     visitor: Visitor,
     game_id: str,
     t: Annotated[int | None, Query(ge=1)] = None,
+    key: str = "",
 ) -> Response:
     """It opens on the first costly move."""
-    game, review, at_stake = await service.open_review(site, visitor, game_id)
+    game, review, at_stake = await service.open_review(site, visitor, game_id, key)
     viewer_id = visitor.id if visitor else None
     last = max(1, game.position.t, *(flaw.t for flaw in review.flaws))
     t = min(last, t or next((flaw.t for flaw in review.flaws), game.terms.given + 1))
@@ -34,6 +36,7 @@ async def show_review(
     context: dict[str, Any] = {
         "screen": Screen.of(game, seat),
         "seat": seat,
+        "key": key,
         "review": review,
         "rounds": rounds,
         "chart": ValueChart.of(review, rounds),
@@ -47,17 +50,27 @@ async def show_review(
 
 @router.post("/review/reveal")
 async def reveal(
-    request: Request, site: ThisSite, visitor: Visitor, game_id: str, t: Annotated[int, Form(ge=1)]
+    request: Request,
+    site: ThisSite,
+    visitor: Visitor,
+    game_id: str,
+    t: Annotated[int, Form(ge=1)],
+    key: str = "",
 ) -> Response:
-    await service.reveal(site, visitor or await arrive(request), game_id)
-    return redirect(request, f"/games/{game_id}/review?t={t}")
+    await service.reveal(site, visitor or await arrive(request), game_id, key)
+    return redirect(request, f"/games/{game_id}/review?{urlencode({'t': t, 'key': key})}")
 
 
 @router.post("/branches")
 async def play_on(
-    request: Request, site: ThisSite, visitor: Visitor, game_id: str, after: Annotated[int, Form()]
+    request: Request,
+    site: ThisSite,
+    visitor: Visitor,
+    game_id: str,
+    after: Annotated[int, Form()],
+    key: str = "",
 ) -> Response:
-    game = await service.branch(site, visitor or await arrive(request), game_id, after)
+    game = await service.branch(site, visitor or await arrive(request), game_id, after, key)
     return redirect(request, f"/games/{game.id}")
 
 

@@ -67,18 +67,18 @@ async def _review_of(site: Site, game: LiveGame, viewer_id: int | None) -> Revie
         return known[game.id]
 
 
-async def open_review(site: Site, viewer: Identity | None, game_id: str) -> Opened:
-    """Whoever may watch a game's replay may read its review."""
-    game = await history.watchable(site, viewer, game_id)
+async def open_review(site: Site, viewer: Identity | None, game_id: str, key: str = "") -> Opened:
+    """Whoever may watch a game's replay, by right or by its key, may read its review."""
+    game = await history.watchable(site, viewer, game_id, key)
     viewer_id = viewer.id if viewer else None
     review = await _review_of(site, game, viewer_id)
     at_stake = await spoilers.unspoilt(site, viewer_id, game.position.setup)
     return Opened(game, review, at_stake if review.flaws else [])
 
 
-async def reveal(site: Site, viewer: Identity, game_id: str) -> Opened:
+async def reveal(site: Site, viewer: Identity, game_id: str, key: str = "") -> Opened:
     """The review with its better moves, at the price of a mark on later scores."""
-    opened = await open_review(site, viewer, game_id)
+    opened = await open_review(site, viewer, game_id, key)
     await spoilers.spoil(site, viewer.id, opened.at_stake)
     return opened._replace(at_stake=[])
 
@@ -96,10 +96,15 @@ def branch_setup(game: LiveGame, viewer_id: int | None) -> Setup | None:
 
 
 async def branch(
-    site: Site, player: Identity, game_id: str, after: int, key: str | None = None
+    site: Site,
+    player: Identity,
+    game_id: str,
+    after: int,
+    key: str = "",
+    request_key: str | None = None,
 ) -> LiveGame:
     """A new unranked game that opens with the first rounds of a finished one."""
-    source = await history.watchable(site, player, game_id)
+    source = await history.watchable(site, player, game_id, key)
     position = source.position
     if not position.over:
         raise OutOfTurn("You can play on from a game once it is over. Finish it first.")
@@ -120,9 +125,9 @@ async def branch(
     game = game._replace(terms=game.terms._replace(par=par.value, par_kind=par.kind))
 
     def store_once(connection: sa.Connection) -> str:
-        if made := store.game_id_by_key(connection, player.id, key):
+        if made := store.game_id_by_key(connection, player.id, request_key):
             return made
-        store.add_game(connection, game, opening, key)
+        store.add_game(connection, game, opening, request_key)
         return game.id
 
     return await site.part(LiveGames).get(await site.db.write(store_once))

@@ -55,4 +55,4 @@ async def spoil(site: Site, player_id: int, at_stake: list[Level]) -> None:
         return list(connection.scalars(marked))
 
     for game_id in await site.db.write(mark) if at_stake else []:
-        site.events.publish("game-edited", game_id)
+        site.events.publish("game", game_id)

@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -111,3 +112,12 @@ def test_a_game_with_no_round_has_a_review_page(guest):
     game = guest.post("/play/guess-the-threshold").url.path
     guest.post(f"{game}/finish")
     assert "The game ended here" in guest.get(f"{game}/review?t=7").text
+
+
+def test_the_key_of_a_replay_opens_its_review(bot, guest):
+    game = play_some_rounds(bot, bot.post("/games", json={"level": "first-game"}).json(), 2)
+    assert guest.get(f"/games/{game['id']}/review").status_code == 403
+    [link] = re.findall(r'href="([^"]*/review[^"]*)"', guest.get(game["replay"]).text)
+    branch, reveal = re.findall(r'action="([^"]*)"', guest.get(link).text)
+    assert "A better move" in guest.post(reveal, data={"t": 1}).text
+    assert "unranked" in guest.post(branch, data={"after": 0}).text
