@@ -39,12 +39,13 @@ def misfit(hypotheses: HypothesisClass, opponent: type[BuiltIn]) -> str | None:
     return opponent.misfit(hypotheses)
 
 
-def fitting_opponents(role: Role, kind: str) -> list[str]:
-    """The opponents that can play some class of this kind."""
+def fitting_opponents(role: Role, kind: str, lies: bool = False) -> list[str]:
+    """The opponents that can play some class of this kind, with lies if so asked."""
+    examples = [each.model_copy(update={"lies": 1}) if lies else each for each in examples_of(kind)]
     return [
         name
         for name, opponent in opponents(role).items()
-        if any(misfit(example, opponent) is None for example in examples_of(kind))
+        if any(misfit(example, opponent) is None for example in examples)
     ]
 
 

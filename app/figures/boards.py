@@ -8,6 +8,7 @@ from app.figures.emails import Emails
 from app.figures.formulas import Forest, Patterns
 from app.figures.number_line import NumberLine
 from app.figures.records import Records
+from app.figures.second import boards as second
 from app.figures.shadows import Sliders
 from app.figures.tiles import Numbers, Room
 from app.figures.vectors import Plane, Vectors
@@ -16,6 +17,7 @@ from app.figures.zoom import GridZoom, Zoom
 
 _ALL: list[type[Board]] = [
     GridZoom,
+    *second.BOARDS,
     NumberLine,
     Zoom,
     Patterns,

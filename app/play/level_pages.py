@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.datastructures import QueryParams
 
 from app.engine import referee
+from app.engine.protocols import Cost
 from app.errors import NotFound
 from app.figures.showcase import showcase
 from app.levels.catalog import chapters, find_level, levels
@@ -62,7 +63,9 @@ async def show_level(request: Request, site: ThisSite, visitor: Visitor, level_i
     venue = find_level(level_id).venue
     if visitor and (game_id := await starting.open_game_id(site, visitor.id, venue)):
         return redirect(request, f"/games/{game_id}")
-    return await showing.show_whole(request, _unstarted(level_id))
+    # The first look at a generated game loads its libraries and plays its contenders' games.
+    cost = min(find_level(level_id).setup.cost, Cost.ARRAYS)
+    return await showing.show_whole(request, await site.compute.run(cost, _unstarted, level_id))
 
 
 @router.post("/play/{level_id}")

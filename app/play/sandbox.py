@@ -39,7 +39,7 @@ class Choices(NamedTuple):
                 params[name] = {"true": True, "false": False}.get(typed, typed_number(typed))
         roles = roles_for(kind)
         role = next((each for each in roles if each == query.get("role")), roles[0])
-        fitting = fitting_opponents(role, kind)
+        fitting = fitting_opponents(role, kind, bool(params.get("lies")))
         wishes = (query.get("opponent", ""), *FAVOURITES, *fitting)
         rounds = query.get("max_rounds") if same_class else None
         return cls(

@@ -18,7 +18,8 @@ router = APIRouter(prefix="/sandbox")
 @cache
 def fields_of(kind: str) -> dict[str, Any]:
     properties: dict[str, Any] = CLASSES[kind].model_json_schema()["properties"]
-    return {name: schema for name, schema in properties.items() if name != "kind"}
+    names = sorted(properties.keys(), key=lambda name: name == "lies")
+    return {name: properties[name] for name in names if name != "kind"}
 
 
 @router.get("")
@@ -28,7 +29,7 @@ async def show_sandbox(request: Request, site: ThisSite, visitor: Visitor) -> Re
         choices.setup()
     except Invalid as refusal:
         problem = refusal.detail
-    kind, role = choices.kind, choices.role
+    kind, role, lies = choices.kind, choices.role, bool(choices.params.get("lies"))
     response = render(
         request,
         "play/sandbox.html",
@@ -37,7 +38,7 @@ async def show_sandbox(request: Request, site: ThisSite, visitor: Visitor) -> Re
         classes={name: cls for name, cls in CLASSES.items() if roles_for(name)},
         fields=fields_of(kind),
         roles=roles_for(kind),
-        opponents=[opponents(role)[name] for name in fitting_opponents(role, kind)],
+        opponents=[opponents(role)[name] for name in fitting_opponents(role, kind, lies)],
     )
     response.headers["HX-Replace-Url"] = f"{site.settings.root_path}/sandbox?{choices.query()}"
     return response

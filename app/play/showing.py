@@ -92,7 +92,9 @@ async def show_preview(site: Site, screen: Screen) -> Response:
 
 async def show_round(request: Request, played: service.Played) -> Response:
     site, screen = site_of(request), Screen.of(played.game, played.seat, before=played.before)
-    if played.before is None or not screen.playable:
+    before, after = played.before, played.game.position
+    # The end of a board that withheld its truths changes rows of the log that were sent before.
+    if before is None or not screen.playable or after.told > before.told + 1:
         return await show_whole(request, screen)
     return await drawn(
         site, played.game, lambda: HTMLResponse(site.part(_changes).played(screen, played.round))

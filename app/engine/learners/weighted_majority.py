@@ -43,7 +43,10 @@ class WeightedMajority(Learner):
         return floor(majority_bound(self.hypotheses.size, self.hypotheses.most_lies))
 
     def can_err(self, space: Space) -> bool:
-        return True
+        """It is safe once one expert is left, with no lie to spare and most of the weight."""
+        ledger = ledger_of(space)
+        cornered = ledger.size == 1 and ledger.totals.min() == ledger.lies
+        return not (cornered and ExpertWeights(ledger.totals, self.beta).w.sum() < 2)
 
 
 class PlainMajority(WeightedMajority):

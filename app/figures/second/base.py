@@ -1,0 +1,137 @@
+"""What the second lecture's boards share. See templates/boards/second/base.html."""
+
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar, NamedTuple
+
+from app.engine.adversaries.dealer import Dealer
+from app.engine.classes.base import HypothesisClass
+from app.engine.position import Round
+from app.engine.protocols import Instance
+from app.engine.spaces.open import Open
+from app.engine.text import number
+from app.engine.view import View
+from app.figures.board import Board, Scene
+from app.figures.curves import Curve
+from app.figures.second import drawing
+from app.figures.second.drawing import Scale
+
+
+class Frame(NamedTuple):
+    """One question, drawn while it waits or once it has been answered."""
+
+    x: Instance
+    rounds: tuple[Round, ...]  # of its board, with `played`
+    played: Round | None = None
+    done: bool = False  # whether that answer ended the board
+
+
+class Track(NamedTuple):
+    title: str
+    style: str
+    path: str
+
+
+class Race(NamedTuple):
+    """Running scores, by round."""
+
+    across: Scale
+    up: Scale
+    tracks: list[Track]
+    head: drawing.Point  # of the player's own track
+
+
+class ShortBoard(Board):
+    template = "boards/second/base.html"
+    draws: ClassVar[type[HypothesisClass]]
+    mind_title: str | None = "The race"
+    height: ClassVar[int] = 300
+    words: ClassVar[dict[int, str]] = {1: "+1", -1: "−1"}
+    draw = drawing
+
+    @classmethod
+    def fits(cls, hypotheses: HypothesisClass) -> bool:
+        return isinstance(hypotheses, cls.draws)
+
+    def curves(self, seen: View) -> list[Curve]:
+        return []
+
+    def frame(self, scene: Scene) -> Frame:
+        past = scene.view.past
+        if scene.x is None and past:
+            return self.answered(past)
+        return Frame(self.example if scene.x is None else scene.x, past)
+
+    def answered(self, past: tuple[Round, ...]) -> Frame:
+        return Frame(past[-1].x, past, past[-1])
+
+    def recap(self, scene: Scene) -> Frame | None:
+        """A board that has just ended, to look at before the next."""
+        return None
+
+    def dial(self, frame: Frame) -> drawing.Dial | None:
+        """For a game that is answered with a number."""
+        return None
+
+    def answer_text(self, played: Round) -> str:
+        return self.words[played.prediction]
+
+    def truth_text(self, played: Round) -> str:
+        return self.words[played.y]
+
+    def bound(self) -> tuple[str, float, float] | None:
+        """Whose proved bound the chart shows, and its value at the first and the last round."""
+        return None
+
+    def race(self, seen: View) -> Race:
+        own = (0, *(played.score for played in seen.past))
+        styles = ("par", "baseline", "other")
+        runs = [(*pace, style) for pace, style in zip(seen.paces, styles, strict=False)]
+        runs.append(("you" if seen.seat else "the player", own, "own"))
+        bound = self.bound()
+        scores = [1, *(bound[1:] if bound else ()), *(s for _, run, _ in runs for s in run)]
+        across = Scale(0, self.hypotheses.horizon, 34, 352)
+        up = Scale(min(scores), max(scores), 104, 8)
+        tracks = [
+            Track(title, style, drawing.line((across(t), up(s)) for t, s in enumerate(run)))
+            for title, run, style in runs
+        ]
+        if bound:
+            ends = (across.start, up(bound[1])), (across.end, up(bound[2]))
+            tracks.insert(0, Track(f"{bound[0]}'s bound", "bound", drawing.line(ends)))
+        return Race(across, up, tracks, (across(len(own) - 1), up(own[-1])))
+
+
+class DealtBoard(ShortBoard):
+    """For a generated game, whose x and y are objects."""
+
+    @cached_property
+    def example(self) -> Instance:
+        return Dealer.start(self.hypotheses, Random(0)).pose(Open(), 1, Random(0))
+
+    def instance_text(self, x: Instance) -> str:
+        return f"board {x['board'] + 1}, move {x['turn'] + 1}"
+
+    def frame(self, scene: Scene) -> Frame:
+        frame = super().frame(scene)
+        if frame.played:
+            return frame
+        return frame._replace(rounds=frame.rounds[len(frame.rounds) - frame.x["turn"] :])
+
+    def answered(self, past: tuple[Round, ...]) -> Frame:
+        x = past[-1].x
+        done = x["turn"] + 1 == self.hypotheses.turns[x["board"]]
+        return Frame(x, past[-x["turn"] - 1 :], past[-1], done)
+
+    def recap(self, scene: Scene) -> Frame | None:
+        past = scene.view.past
+        return self.answered(past) if past and scene.x and scene.x["turn"] == 0 else None
+
+    def answer_text(self, played: Round) -> str:
+        return number(played.prediction)
+
+    def truth_text(self, played: Round) -> str:
+        return ""
+
+    def places(self, disc: drawing.Disc, points: Any, unit: float = 1) -> list[drawing.Point]:
+        return [disc.at(point, unit) for point in points]

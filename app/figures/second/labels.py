@@ -1,0 +1,109 @@
+"""Boards for the games in which labels are dear."""
+
+from typing import Any
+
+import numpy as np
+
+from app.engine.classes import clusters, pool, spirals, witnesses
+from app.engine.position import Round
+from app.engine.text import counted, number
+from app.figures.second.base import DealtBoard, Frame
+from app.figures.second.drawing import Disc, Point, Scale, line
+
+
+class LabelledBoard(DealtBoard):
+    """For a game whose y names a label."""
+
+    disc = Disc(180, 150, 144)
+
+    def truth_text(self, played: Round) -> str:
+        return self.words[played.y["label"]]
+
+    def having(self, places: list[Point], labels: tuple[int, ...], y: int) -> list[Point]:
+        return [place for place, label in zip(places, labels, strict=True) if label == y]
+
+
+class PoolBoard(LabelledBoard):
+    template = "boards/second/pool.html"
+    draws = pool.Pool
+    title = "The pool"
+    mind_title = None
+
+    def answer_text(self, played: Round) -> str:
+        return f"dot {played.prediction}"
+
+    def wrong(self, frame: Frame, told: dict[str, Any]) -> list[Point]:
+        missed = np.where(pool.heights(frame.x["dots"], told["line"]) > 0, 1, -1) != told["labels"]
+        return [self.disc.at(frame.x["dots"][dot]) for dot in np.flatnonzero(missed)]
+
+
+class SpiralsBoard(LabelledBoard):
+    template = "boards/second/spirals.html"
+    draws = spirals.Spirals
+    title = "The graph"
+
+    def answer_text(self, played: Round) -> str:
+        return self.words[played.prediction]
+
+    def threads(self, frame: Frame, places: list[Point]) -> str:
+        pairs = spirals.edges(frame.x["nodes"]).tolist()
+        spots = [f"{x} {y}" for x, y in places]
+        return "".join(f"M{spots[one]} {spots[other]}" for one, other in pairs)
+
+
+class ClustersBoard(DealtBoard):
+    template = "boards/second/clusters.html"
+    draws = clusters.Clusters
+    title = "The fog"
+
+    def answer_text(self, played: Round) -> str:
+        return f"{number(played.x['distances'][played.prediction])} away"
+
+    def strip(self, frame: Frame) -> list[Point]:
+        """Each dot at its distance. Heights only keep the dots apart."""
+        first = frame.rounds[0].x if frame.rounds else frame.x
+        across = Scale(0, max(first["distances"]), 24, 340)
+        count = len(frame.x["distances"])
+        down = Scale(0, count - 1, 22, 250)
+        return [(across(far), down(dot)) for dot, far in enumerate(frame.x["distances"])]
+
+    def map(self, told: dict[str, Any], points: Any) -> list[Point]:
+        dots = np.array(told["dots"])
+        middle, span = (dots.max(axis=0) + dots.min(axis=0)) / 2, np.ptp(dots, axis=0)
+        places = (np.array(points) - middle) * min(np.array([320, 264]) / span) + (180, 150)
+        return [(x, y) for x, y in places.round(1).tolist()]
+
+    def spokes(self, told: dict[str, Any]) -> str:
+        centres = self.map(told, told["centres"])
+        pairs = zip(self.map(told, told["dots"]), told["groups"], strict=True)
+        return "".join(line([dot, centres[group]]) for dot, group in pairs)
+
+
+class WitnessesBoard(LabelledBoard):
+    template = "boards/second/witnesses.html"
+    draws = witnesses.Witnesses
+    title = "Two views of the same items"
+    height = 224
+    discs = Disc(90, 106, 86), Disc(270, 106, 86)
+    cards = "ABCDEF"
+
+    def answer_text(self, played: Round) -> str:
+        return f"card {self.cards[played.prediction]}"
+
+    def truth_text(self, played: Round) -> str:
+        return f"{number(played.y['errors'][played.prediction])}% wrong"
+
+    def views(self, frame: Frame) -> list[list[Point]]:
+        """Far items are drawn nearer, along their ray, which keeps their side of every line."""
+        views = np.array(frame.x["views"])
+        lengths = np.linalg.norm(views, axis=2, keepdims=True)
+        drawn = (views / (lengths + 0.9) * 0.93 * (1 + 0.9 / lengths.max())).tolist()
+        return [self.places(disc, view) for disc, view in zip(self.discs, drawn, strict=True)]
+
+    def disputed(self, frame: Frame) -> list[list[int]]:
+        """For each card, the items on which its two lines disagree."""
+        said = witnesses.verdicts(frame.x["views"], frame.x["cards"])
+        return [np.flatnonzero(one != other).tolist() for one, other in said]
+
+    def dispute_text(self, items: list[int]) -> str:
+        return f"its two lines disagree on {counted(len(items), 'item')}"

@@ -1,0 +1,28 @@
+"""The second lecture's levels, and a finger that plays them."""
+
+from app.levels.catalog import levels
+from tests.pages import answer
+
+LEVELS = [level for level in levels().values() if level.setup.contenders]
+
+
+def tap_figure(page, across, down):
+    box = page.locator("svg.current").first.bounding_box()
+    page.touchscreen.tap(box["x"] + across * box["width"], box["y"] + down * box["height"])
+
+
+def choose(page, rng):
+    """Get a move ready, and return the button that plays it."""
+    if page.locator(".onward").is_visible():
+        page.locator(".onward").tap()
+    if not page.locator("#confirm").count():
+        return page.locator("#turn button.choice").nth(rng.randrange(2))
+    if page.locator(".hand").count():
+        page.locator(".hand input").nth(rng.randrange(6)).tap()
+    else:
+        tap_figure(page, rng.uniform(0.1, 0.9), rng.uniform(0.1, 0.9))
+    return page.locator("#confirm")
+
+
+def play_round(page, rng):
+    answer(page, choose(page, rng))
