@@ -15,7 +15,6 @@ class Run(NamedTuple):
     summary: str
     scene: Scene
     rounds: list[Round]
-    final_score: float
 
 
 class Runs(NamedTuple):
@@ -37,5 +36,5 @@ def runs_of(position: Position, t: int | None) -> Runs:
         rounds = [end.disclose(played) for played in end.past[:t]]
         seen = view(end if t >= end.t else referee.replay(setup, seed, rounds), setup.role)
         scene = Scene(board_for(setup.hypotheses), seen)
-        runs.append(Run(contender.title, contender.summary, scene, rounds, end.score))
+        runs.append(Run(contender.title, contender.summary, scene, rounds))
     return Runs(runs, t, last)

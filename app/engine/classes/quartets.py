@@ -1,6 +1,11 @@
-"""Sparse PCA: pick the four variables whose best blend has the most variance."""
+"""Sparse PCA: pick the four variables whose best blend has the most variance.
+
+Each board has a tight quartet, a loose crowd and one loud variable. The last also has a pair of
+twins, which lead a greedy search astray.
+"""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -21,10 +26,11 @@ from app.engine.classes.generated import (
 from app.engine.rules import Array
 
 VARIABLES, KEPT, SAMPLES = 12, 4, 200
+Matrix = tuple[tuple[float, ...], ...]
 
 
 class Ensemble(NamedTuple):
-    covariance: tuple[tuple[float, ...], ...]
+    covariance: Matrix
     best: tuple[int, ...]
 
 
@@ -35,9 +41,16 @@ def captured(covariance: ArrayLike, subsets: ArrayLike) -> Array:
     return np.array(np.linalg.eigvalsh(parts)[:, -1])
 
 
-def best_subset(covariance: ArrayLike, size: int) -> tuple[int, ...]:
-    subsets = list(combinations(range(len(np.asarray(covariance))), size))
+@lru_cache(maxsize=16)
+def best_subset(covariance: Matrix, size: int) -> tuple[int, ...]:
+    subsets = list(combinations(range(len(covariance)), size))
     return subsets[captured(covariance, subsets).argmax()]
+
+
+@strategy("trying every quartet")
+def exhaustive(x: Question) -> int:
+    """Compares all 495."""
+    return best_subset(x["covariance"], KEPT)[int(x["turn"])]
 
 
 @strategy("growing the strongest pair")
@@ -83,13 +96,17 @@ class Quartets(Generated):
     unit = "% short of the best"
     turns = (KEPT,) * 3
     most_loss = 100
-    strategies = strongest_pair, loudest, truncated
+    strategies = exhaustive, loudest, strongest_pair, truncated
 
     kind: Literal["quartets"] = "quartets"
 
     def deal(self, board: int, rng: Rng, game_rng: Rng) -> Ensemble:
         truth = np.zeros((VARIABLES, VARIABLES))
         truth[:KEPT, :KEPT], truth[KEPT:-1, KEPT:-1] = 0.7, 0.45
+        if board == len(self.turns) - 1:
+            twins = slice(KEPT, KEPT + 2)
+            truth[twins], truth[:, twins] = 0, 0
+            truth[twins, twins] = 0.95
         np.fill_diagonal(truth, [1] * (VARIABLES - 1) + [2])
         samples = rng.multivariate_normal(np.zeros(VARIABLES), truth, SAMPLES, method="cholesky")
         mixed = rng.permutation(samples * rng.choice((1, -1), VARIABLES), axis=1)

@@ -82,7 +82,8 @@ class Witnesses(Generated):
     def deal(self, board: int, rng: Rng, game_rng: Rng) -> Case:
         shown = len(LABELS) + UNLABELLED
         signal = rng.normal(size=shown + TESTS)
-        signal[: len(LABELS)] = np.abs(signal[: len(LABELS)]) * LABELS
+        # A labelled item on the boundary could favour the reversed card, and no skill would help.
+        signal[: len(LABELS)] = np.maximum(np.abs(signal[: len(LABELS)]), 0.6) * LABELS
         labels, size = np.where(signal > 0, 1, -1), (2, len(signal))
         turn = rng.uniform(0, 2 * np.pi, 2)
         upright = signal + rng.normal(0, 0.15, size) + 1j * rng.normal(size=size)

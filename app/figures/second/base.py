@@ -1,5 +1,6 @@
 """What the second lecture's boards share. See templates/boards/second/base.html."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, NamedTuple
@@ -26,6 +27,12 @@ class Frame(NamedTuple):
     done: bool = False  # whether that answer ended the board
 
 
+class Run(NamedTuple):
+    title: str
+    values: Sequence[float]  # after 0, 1, 2… rounds
+    style: str
+
+
 class Track(NamedTuple):
     title: str
     style: str
@@ -45,6 +52,7 @@ class ShortBoard(Board):
     template = "boards/second/base.html"
     draws: ClassVar[type[HypothesisClass]]
     mind_title: str | None = "The race"
+    step = "round"  # what the chart counts across
     height: ClassVar[int] = 300
     words: ClassVar[dict[int, str]] = {1: "+1", -1: "−1"}
     draw = drawing
@@ -79,26 +87,36 @@ class ShortBoard(Board):
     def truth_text(self, played: Round) -> str:
         return self.words[played.y]
 
+    def scored(self, seen: View) -> bool:
+        """False while a game that is charged by the board has not finished one."""
+        return True
+
     def bound(self) -> tuple[str, float, float] | None:
-        """Whose proved bound the chart shows, and its value at the first and the last round."""
+        """A proved bound for the chart: its name, and its value at the start and the end."""
         return None
 
-    def race(self, seen: View) -> Race:
-        own = (0, *(played.score for played in seen.past))
+    def runs(self, seen: View) -> list[Run]:
+        """What the chart shows. The last is the player's own."""
         styles = ("par", "baseline", "other")
-        runs = [(*pace, style) for pace, style in zip(seen.paces, styles, strict=False)]
-        runs.append(("you" if seen.seat else "the player", own, "own"))
-        bound = self.bound()
-        scores = [1, *(bound[1:] if bound else ()), *(s for _, run, _ in runs for s in run)]
+        runs = [Run(*pace, style) for pace, style in zip(seen.paces, styles, strict=False)]
+        if runs and not seen.over:
+            runs[0] = runs[0]._replace(title="par")
+        own = (0, *(played.score for played in seen.past))
+        return [*runs, Run("you" if seen.seat else "the player", own, "own")]
+
+    def race(self, seen: View) -> Race:
+        runs, bound = self.runs(seen), self.bound()
+        values = [1, *(bound[1:] if bound else ()), *(each for run in runs for each in run.values)]
         across = Scale(0, self.hypotheses.horizon, 34, 352)
-        up = Scale(min(scores), max(scores), 104, 8)
+        up = Scale(min(values), max(values), 104, 8)
         tracks = [
-            Track(title, style, drawing.line((across(t), up(s)) for t, s in enumerate(run)))
+            Track(title, style, drawing.line((across(t), up(each)) for t, each in enumerate(run)))
             for title, run, style in runs
         ]
         if bound:
             ends = (across.start, up(bound[1])), (across.end, up(bound[2]))
-            tracks.insert(0, Track(f"{bound[0]}'s bound", "bound", drawing.line(ends)))
+            tracks.insert(0, Track(bound[0], "bound", drawing.line(ends)))
+        own = runs[-1].values
         return Race(across, up, tracks, (across(len(own) - 1), up(own[-1])))
 
 
@@ -132,6 +150,9 @@ class DealtBoard(ShortBoard):
 
     def truth_text(self, played: Round) -> str:
         return ""
+
+    def scored(self, seen: View) -> bool:
+        return seen.over or any(played.y and "loss" in played.y for played in seen.past)
 
     def places(self, disc: drawing.Disc, points: Any, unit: float = 1) -> list[drawing.Point]:
         return [disc.at(point, unit) for point in points]

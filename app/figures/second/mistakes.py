@@ -1,7 +1,7 @@
 """Boards for the Perceptron and Winnow."""
 
 from collections import Counter
-from math import ceil, sqrt
+from math import ceil, hypot, sqrt
 from random import Random
 from typing import ClassVar, NamedTuple
 
@@ -10,8 +10,9 @@ from app.engine.classes.lamps import Lamps
 from app.engine.learners.perceptron import Perceptron
 from app.engine.learners.winnow import Winnow
 from app.engine.text import vector
+from app.engine.view import View
 from app.figures.board import Scene
-from app.figures.second.base import Frame, ShortBoard
+from app.figures.second.base import Frame, Run, ShortBoard
 from app.figures.second.drawing import Disc
 
 
@@ -26,6 +27,8 @@ class DotsBoard(ShortBoard):
     draws = Dots
     title = "The dots"
     hint = "Tap a ringed dot: the Perceptron gets those wrong."
+    mind_title = "Why it cannot last"
+    step = "update"
     disc = Disc(180, 150, 142)
     hypotheses: Dots
 
@@ -34,6 +37,23 @@ class DotsBoard(ShortBoard):
 
     def rule_text(self, h: Scatter) -> str:
         return f"u = {vector(self.disc.facing(h[0]))}"
+
+    def bound(self) -> tuple[str, float, float]:
+        return "γ for each mistake", 0, self.hypotheses.margin / 100 * self.hypotheses.rounds
+
+    def runs(self, seen: View) -> list[Run]:
+        """The proof: ⟨w, u⟩ climbs by γ at each mistake, and can never pass ‖w‖."""
+        model = Perceptron.start(self.hypotheses, Random(0))
+        weights = [model.w]
+        for played in seen.past:
+            if (after := model.update(played.x, played.y, played.prediction)) is not model:
+                model = after
+                weights.append(model.w)
+        lengths = Run("the length of its weights", [hypot(*w) / 1000 for w in weights], "par")
+        if (scatter := seen.declared or seen.target) is None:
+            return [lengths]
+        heights = [self.hypotheses.height(scatter, tuple(w)) for w in weights]
+        return [lengths, Run("how far they point the true way", heights, "own")]
 
     def mind(self, scene: Scene, scatter: Scatter | None) -> Mind | None:
         learner, space, label = scene.view.learner, scene.view.space, self.hypotheses.label
@@ -82,7 +102,7 @@ class LampsBoard(ShortBoard):
 
     def bound(self) -> tuple[str, float, float]:
         most = Winnow.start(self.hypotheses, Random(0)).bound()
-        return "Winnow", most, most
+        return "Winnow's bound", most, most
 
     def lamps(self, frame: Frame) -> list[Lamp]:
         lit = Counter((lamp, played.y) for played in frame.rounds for lamp in played.x)

@@ -57,7 +57,7 @@ class ExpertsBoard(ShortBoard):
 
     def bound(self) -> tuple[str, float, float]:
         most = WeightedMajority(self.hypotheses).bound() or 0
-        return WeightedMajority.title, most, most
+        return "Weighted Majority's bound", most, most
 
 
 class ChancesBoard(ExpertsBoard):
@@ -78,7 +78,7 @@ class ChancesBoard(ExpertsBoard):
 
     def bound(self) -> tuple[str, float, float]:
         limit = self.hypotheses.regret_bound
-        return "Hedge", limit(0), limit(self.hypotheses.rounds)
+        return "Hedge's bound", limit(0), limit(self.hypotheses.rounds)
 
 
 class TillerBoard(ShortBoard):
@@ -87,7 +87,10 @@ class TillerBoard(ShortBoard):
     title = "The water"
     mind_title = "Regret"
     height = 190
-    words: ClassVar = {1: "← left", -1: "right →"}  # a wind blows down the gradient
+    words: ClassVar = {
+        1: "Wind to the left",
+        -1: "Wind to the right",
+    }  # a wind blows down the gradient
     across = Scale(-1, 1, 40, 320)
     hypotheses: Tiller
 
@@ -117,7 +120,7 @@ class TillerBoard(ShortBoard):
 
     def bound(self) -> tuple[str, float, float]:
         limit = self.hypotheses.regret_bound
-        return "gradient descent", limit(0), limit(self.hypotheses.rounds)
+        return "gradient descent's bound", limit(0), limit(self.hypotheses.rounds)
 
 
 class RatesBoard(DealtBoard):
