@@ -42,6 +42,13 @@ def volume(bound: int) -> Curve:
     )
 
 
+def plain_volume(kept: float) -> Curve:
+    """Where the floor is too far below for a short game to show any fall towards it."""
+    return Curve(
+        "Its uncertainty", "The ellipsoid's volume, by round", "100%", lambda r: kept**r.score
+    )
+
+
 def mistakes(most: float, meaning: str) -> Curve:
     return Curve(
         "Mistakes so far",

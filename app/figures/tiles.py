@@ -1,6 +1,9 @@
 """Classes with few instances, each of which is a tile to tap: characters, and small numbers."""
 
+from itertools import islice
 from typing import NamedTuple
+
+import numpy as np
 
 from app.engine.classes.all_functions import AllFunctions, Labelling
 from app.engine.classes.base import FiniteClass, HypothesisClass, Mask
@@ -8,7 +11,7 @@ from app.engine.classes.grammar import Expression
 from app.engine.classes.programs import INPUTS, Programs
 from app.engine.protocols import Instance
 from app.engine.spaces.listed import Listed
-from app.engine.spaces.table import truth_table, unpack
+from app.engine.spaces.table import truth_table
 from app.figures.board import Board, Scene
 
 NAMES = (
@@ -42,10 +45,10 @@ def tiles(scene: Scene, hypotheses: FiniteClass) -> list[Tile]:
 
 
 def distinct_survivors(listed: Listed, count: int) -> list[tuple[int, Mask]]:
-    """The first survivors that differ in some label, each with its +1s."""
-    hypotheses, first = listed.hypotheses, listed.survivors()[: 100 * count]
+    """The first survivors that differ in some label, each with its +1s where a table has them."""
+    hypotheses, first = listed.hypotheses, np.fromiter(islice(listed.numbers(), 100 * count), int)
     if not hypotheses.tabled or hypotheses.instance_count > 64:
-        return [(int(h), unpack(listed.bits[:0], 0)) for h in first[:count]]
+        return [(int(h), np.empty(0, dtype=bool)) for h in first[:count]]
     columns = truth_table(hypotheses)[:, first // 64].T >> (first % 64).astype("u8")[:, None] & 1
     found: dict[bytes, tuple[int, Mask]] = {}
     for h, column in zip(first.tolist(), columns.astype(bool), strict=True):

@@ -22,6 +22,7 @@ from app.figures.board import Board, Scene, cell_centre
 from app.figures.curves import Curve
 
 MOST_DOTTED_R = 30
+SHORT_GAME = 50
 ELLIPSE_ROOM = 1.75  # the first ellipse has radius √2, and the next few bulge past it
 
 
@@ -53,6 +54,8 @@ class Vectors(Board):
         if isinstance(learner, Centroid):
             meaning = "the bound for exact centroids"
             return [*usual[:-1], curves.mistakes(learner.exact_bound(), meaning)]
+        if isinstance(learner, Ellipsoid) and len(learner.w) > 2 and seen.max_rounds <= SHORT_GAME:
+            return [usual[0], curves.plain_volume(gamma(len(learner.w)))]
         bound = learner.bound() if isinstance(learner, Ellipsoid) else None
         return [usual[0], curves.volume(bound)] if bound else usual
 

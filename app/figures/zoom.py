@@ -84,9 +84,9 @@ class Zoom(Board):
     def rule_text(self, h: Instance) -> str:
         return f"+1 up to {self.instance_text(h)}"
 
-    def bits(self, lens: Lens) -> str | None:
+    def bits(self, lens: Lens) -> str:
         """The binary digits on which all remaining thresholds agree."""
-        most = min(lens.magnification.bit_length(), 4000)
+        most = lens.magnification.bit_length()
         scale = 1 << most
         first, last = floor(lens.low * scale), ceil(lens.high * scale) - 1
         digits = f"{first:0{most}b}"[: most - (first ^ last).bit_length()]

@@ -11,7 +11,7 @@ from typing import Self
 from app.engine.classes.base import FiniteClass, HypothesisClass
 from app.engine.learners.voting import VotingLearner
 from app.engine.protocols import Cost, Snapshot
-from app.engine.solver.play import ldim, solving_cost, why_not_solved
+from app.engine.solver.play import ldim, solving_cost, splits_evenly, why_not_solved
 from app.engine.solver.search import Side
 
 
@@ -29,7 +29,8 @@ class Soa(VotingLearner):
 
     @classmethod
     def cost(cls, hypotheses: HypothesisClass) -> Cost:
-        return solving_cost(hypotheses)
+        assert isinstance(hypotheses, FiniteClass)
+        return Cost.LIGHT if splits_evenly(hypotheses) else solving_cost(hypotheses)
 
     @classmethod
     def start(cls, hypotheses: HypothesisClass, rng: Random) -> Self:

@@ -69,9 +69,9 @@ class Listed(Space):
     @property
     def first(self) -> int:
         """The number of the first survivor."""
-        return next(self._numbers())
+        return next(self.numbers())
 
-    def _numbers(self) -> Iterator[int]:
+    def numbers(self) -> Iterator[int]:
         for position in np.flatnonzero(self.bits):
             word = int(self.bits[position])
             while word:
@@ -88,7 +88,7 @@ class Listed(Space):
         return self.hypotheses.hypothesis(self.first)
 
     def rivals(self) -> Iterator[Hypothesis]:
-        return map(self.hypotheses.hypothesis, self._numbers())
+        return map(self.hypotheses.hypothesis, self.numbers())
 
     def tallies(self) -> NDArray[np.int64]:
         """For each instance of a tabled class, how many survivors say +1."""
