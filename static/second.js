@@ -1,5 +1,5 @@
 // Taps and keys on the second lecture's boards. They only fill in the form: the server holds every rule.
-const figure = () => document.querySelector("form .short svg.current");
+const figure = () => document.querySelector("form .second svg.current");
 const options = () => [...figure().querySelectorAll("[data-pick]")];
 const slider = () => document.querySelector(".dial [type=range]");
 const confirm = () => document.getElementById("confirm");
@@ -75,7 +75,7 @@ document.addEventListener("click", (event) => {
   const { target } = event;
   if (event.defaultPrevented) return;
   if (figure()?.contains(target)) point(event);
-  if (target.matches("[data-step]")) step(Number(target.dataset.step));
+  if (target.matches("[data-cycle]")) step(Number(target.dataset.cycle));
   if (target.matches("[data-autoplay]")) playOrPause(target);
 });
 
@@ -95,9 +95,9 @@ document.addEventListener("keydown", (event) => {
   const { target, key } = event;
   const by = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[key];
   if (event.defaultPrevented) return;
-  if (by && target.matches("[data-step], #confirm") && figure()) step(by);
+  if (by && target.matches("[data-cycle], #confirm") && figure()) step(by);
   else if (key === "Enter" && target.matches("[data-onward]")) target.click();
-  else if (key === "Enter" && target.matches(".dial input, .hand input, [data-step]")) confirm().click();
+  else if (key === "Enter" && target.matches(".dial input, .hand input, [data-cycle]")) confirm().click();
   else return;
   event.preventDefault();
 });
@@ -105,6 +105,6 @@ document.addEventListener("keydown", (event) => {
 // After a move by keyboard, the next one starts where the hands are.
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (!ctx.byKeyboard || !figure()) return;
-  const next = document.querySelector("[data-onward]") ?? document.querySelector(".dial input, .hand :checked, [data-step]");
+  const next = document.querySelector("[data-onward]") ?? document.querySelector(".dial input, .hand :checked, [data-cycle]");
   next?.focus({ preventScroll: true });
 });

@@ -13,8 +13,8 @@ def tap_figure(page, across, down):
 
 def choose(page, rng):
     """Get a move ready, and return the button that plays it."""
-    if page.locator(".onward").is_visible():
-        page.locator(".onward").tap()
+    if page.locator(".next-board").is_visible():
+        page.locator(".next-board").tap()
     if not page.locator("#confirm").count():
         return page.locator("#turn button.choice").nth(rng.randrange(2))
     if page.locator(".hand").count():

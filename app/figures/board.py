@@ -47,6 +47,7 @@ class Board:
     template: ClassVar[str] = "boards/board.html"
     title = "Instances"
     hint = "Type the next instance."  # for whoever picks x
+    one_instance = False  # whether x is always the same, so that there is nothing to pick
     mind_title: str | None = "Hypotheses"  # None gives the instances both columns
 
     def __init__(self, hypotheses: Any) -> None:
