@@ -118,6 +118,12 @@ def test_following_the_hints_meets_par_with_no_flaw(setup):
     assert not result.flaws
 
 
+def test_where_only_the_label_was_wrong_the_better_move_keeps_the_instance():
+    setup = Setup.checked(read_class({"kind": "all_functions", "n": 4}), "nature", "halving")
+    _, _, result = reviewed(setup, lambda _: {"x": 2, "y": 1}, 1)
+    assert result.flaws[0].better.move == {"x": 2, "y": -1}
+
+
 @pytest.mark.parametrize(("name", "certainty"), [("halving", "exact"), ("ellipsoid", "estimate")])
 def test_stopping_early_is_a_flaw(name, certainty):
     _, _, result = reviewed(Setup.checked(plane(3), "nature", name), hinted, 2)

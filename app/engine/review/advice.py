@@ -4,10 +4,11 @@ from random import Random
 
 from app.engine.adversaries.splitting import Splitting
 from app.engine.learners.voting import VotingLearner
-from app.engine.position import Position
+from app.engine.position import Position, Round
 from app.engine.protocols import Instance, Label, Prediction, Space
 from app.engine.review.report import Advice
 from app.engine.solver.budget import Budget, OutOfBudget
+from app.engine.solver.par import still_to_come
 from app.engine.solver.play import (
     best_attack,
     forcing_question,
@@ -80,6 +81,18 @@ def attack(position: Position, budget: Budget) -> Advice | None:
     else:
         why = "This forces the last mistake that there is to get."
     return Advice({"x": best.x, "y": best.y}, why, True)
+
+
+def contradiction(position: Position, played: Round, value: int, budget: Budget) -> Advice | None:
+    """The same x with the other label, if that would have been a mistake and kept the value."""
+    rest = None if played.loss else position.space.restrict(played.x, -played.y)
+    if rest is None:
+        return None
+    more = still_to_come(position._replace(t=played.t, space=rest), budget)
+    if more is None or position.score + 1 + more < value:
+        return None
+    why = f"The instance was good. This label makes it a mistake, and leaves {more:,} to force."
+    return Advice({"x": played.x, "y": -played.y}, why, True)
 
 
 def forced(y: Label) -> Advice:

@@ -96,7 +96,7 @@ def _judged(setup: Setup, seed: str, rounds: Sequence[Round]) -> Review:
     if not setup.learner:
         return solved.of_duel(positions, rounds, Budget())
     with suppress(Unverified):
-        return solved.of_nature(positions, Budget())
+        return solved.of_nature(positions, rounds, Budget())
     return searched.of_nature(positions)
 
 

@@ -26,7 +26,7 @@ BOUND_BY_TARGET = (
 ENDLESS = "Exact. Bisection contradicts every guess for ever, so no guess is better than another."
 
 
-def of_nature(positions: Sequence[Position], budget: Budget) -> Review:
+def of_nature(positions: Sequence[Position], rounds: Sequence[Round], budget: Budget) -> Review:
     """Against a solved learner. The costs add up to the first value less the score."""
     values = []
     for position in positions:
@@ -37,7 +37,12 @@ def of_nature(positions: Sequence[Position], budget: Budget) -> Review:
     flaws = []
     reached = [*values[1:], int(positions[-1].score)]
     for position, before, after in zip(positions, values, reached, strict=True):
-        if after < before and (better := advice.attack(position, budget)):
+        if after == before:
+            continue
+        played = rounds[position.t] if position.t < len(rounds) else None
+        # Where the label alone was at fault, that is the lesson.
+        better = played and advice.contradiction(position, played, before, budget)
+        if better := better or advice.attack(position, budget):
             flaws.append(Flaw(position.t + 1, "nature", before - after, better))
     return Review("exact", PERFECT, tuple(values), tuple(flaws))
 
