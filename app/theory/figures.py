@@ -9,7 +9,7 @@ from app.engine.classes import read_class
 from app.engine.position import Round
 from app.engine.setup import DEFAULT_ROUNDS, Role, Setup
 from app.figures.board import EVERY_AID, Scene
-from app.figures.staged import staged
+from app.figures.staged import rehearsed, staged
 
 
 class Panel(BaseModel):
@@ -19,6 +19,7 @@ class Panel(BaseModel):
     after: int | None = None  # how many of the moves to play; all unless given
     x: Any = None  # an instance to show as the next question
     target: Any = None  # declared at the start. The game then ends, so that the board shows it
+    contender: int | None = None  # this one of the setup's contenders plays, in place of the moves
     part: Literal["instances", "mind", "tree"] = "instances"
     aids: tuple[str, ...] = EVERY_AID
 
@@ -43,5 +44,7 @@ class Figure(BaseModel):
         rounds = DEFAULT_ROUNDS if panel.target is None else len(moves)
         hypotheses = read_class(self.hypotheses)
         setup = Setup.checked(hypotheses, self.role, self.opponent, rounds, panel.target)
+        if panel.contender is not None:
+            return rehearsed(setup, "", panel.contender, panel.after)
         scene, played = staged(setup, moves, panel.x)
         return scene._replace(aids=panel.aids), played
