@@ -122,15 +122,23 @@ async def measure(served: Served, headers: dict[str, str], students: int) -> Non
 
         spec = {"kind": "thresholds", "r": 63}
         steps = [await api_nature(http, spec, "halving") for _ in range(PLAYERS)]
-        for name in ("alone", "beside a heat map and an export each second"):
-            looking = None if name == "alone" else asyncio.create_task(keep_looking())
+        rivals: dict[str, Callable[[], Awaitable[Any]]] = {
+            "alone": partial(asyncio.sleep, 0),
+            "beside a heat map and an export each second": keep_looking,
+            "beside the export of every round": partial(get, "/rounds/export"),
+        }
+        for name, rival in rivals.items():
+            beside = asyncio.ensure_future(rival())
             load = await drive(served, steps, 8)
-            if looking:
-                looking.cancel()
+            beside.cancel()
             print(
                 f"  {PLAYERS} players {name}: {load.rounds_per_s:,.0f} rounds/s, "
                 f"p50 {load.p50_ms:.0f} ms, p99 {load.p99_ms:.0f} ms"
             )
+        costly = partial(get, "/assignments/1/costly")  # last, since it starts the reviews
+        report(
+            "costly moves, while reviewing", [await timed(served, costly) for _ in range(REPEATS)]
+        )
 
 
 def main() -> None:

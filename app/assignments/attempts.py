@@ -155,11 +155,11 @@ async def start(site: Site, player: Identity, place: Place, assignment_id: int) 
             game, open_id = await _deal(site, player.id, assignment)
             if open_id is None:
                 site.events.publish("attempt", assignment.venue)
-                return Started(games.keep(game), True)
+                return Started(game, True)
     if (await games.get(open_id)).player_id != player.id:  # begun as another of their players
         mine = GAME.update().filter_by(id=open_id).values(player_id=player.id, step=GAME.c.step + 1)
         await site.db.write(lambda connection: connection.execute(mine))
-        site.events.publish("game-edited", open_id)
+        site.events.publish("game", open_id)
     return Started(await games.get(open_id), False)
 
 
@@ -185,7 +185,12 @@ async def _deal(site: Site, player_id: int, assignment: Assignment) -> tuple[Liv
             store.add_game(connection, game, rounds)
         return open_id
 
-    return game, await site.db.write(store_unless_open)
+    games = site.part(LiveGames)
+    with games.storing(game):
+        open_id = await site.db.write(store_unless_open)
+    if open_id:
+        games.forget(game.id)
+    return game, open_id
 
 
 async def _may_watch(site: Site, viewer: Identity, game: LiveGame) -> bool:

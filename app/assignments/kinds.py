@@ -80,7 +80,7 @@ async def game_task(
         slack,
         reach,
         level.id if level else None,
-        worst,
+        None if worst is None else max(worst, usual + reach),  # even where par is the worst score
         openings,
     )
 

@@ -26,7 +26,7 @@ def venues_by_table(assignments: Iterable[Assignment]) -> dict[sa.Table, list[st
 
 def forget_games(site: Site, game_ids: Iterable[str]) -> None:
     for game_id in game_ids:
-        site.events.publish("game-edited", str(game_id))
+        site.events.publish("game", str(game_id))
 
 
 def leave_behind(connection: sa.Connection, enrolment: AnyRow) -> list[str]:

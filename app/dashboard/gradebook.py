@@ -19,6 +19,7 @@ from app.students import entries
 from app.students.entries import Listed
 
 MOST_GRADES_KEPT = 400_000
+EVERYTHING = "*"
 
 
 class Column(NamedTuple):
@@ -48,6 +49,7 @@ class RecentGrades:
         self.changes = Counter[str]()
         self.reading = asyncio.Lock()  # dashboards take one of the site's readers, never all
         site.events.listen("course", self._count)
+        site.events.on_gap(lambda: self._count(EVERYTHING))
         for topic in ("attempt", "finished"):
             site.events.listen(topic, self._count_homework)
 
@@ -66,7 +68,7 @@ async def read(
     recent = site.part(RecentGrades)
     async with recent.reading:
         # Versions are taken before anything is read, so that no change can slip in between.
-        course_version = recent.changes[str(course.id)]
+        course_version = recent.changes[str(course.id)] + recent.changes[EVERYTHING]
         chosen = only or await assignments.of_course(site, course.id)
         versions = {each.id: (course_version, recent.changes[each.venue]) for each in chosen}
         known = {

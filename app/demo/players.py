@@ -6,7 +6,8 @@ from app.assignments.attempts import terms_of
 from app.assignments.models import Assignment
 from app.engine import referee
 from app.engine.position import Position, Round
-from app.engine.referee import OPPOSITE, Move
+from app.engine.random_play import random_move
+from app.engine.referee import Move
 from app.engine.review.game import hint
 from app.engine.review.opening import random_opening
 from app.engine.setup import Setup
@@ -16,11 +17,10 @@ Sample = tuple[LiveGame, list[Round]]
 
 
 def _careless(position: Position, rng: Random) -> Move:
-    if position.turn == "prediction":
-        return {"prediction": rng.choice((1, -1))}
-    drawn = [position.setup.hypotheses.random_instance(rng) for _ in range(30)]
-    telling = (x for x in drawn if len(referee.allowed(position, x)) == 2)
-    return {"x": next(telling, drawn[0]), "y": OPPOSITE}
+    """Even a careless Nature looks for an x whose label is still open."""
+    drawn = [random_move(position, rng) for _ in range(30)]
+    telling = (e for e in drawn if "x" in e and len(referee.allowed(position, e["x"])) == 2)
+    return next(telling, drawn[0])
 
 
 def play(assignment: Assignment, skill: float, seed: str) -> Sample:

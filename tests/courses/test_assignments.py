@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from app.courses import times
+from app.engine.classes import CLASSES
 from app.engine.errors import Invalid
 from app.levels.catalog import levels
 from tests.courses.classroom import force, in_hours, ok
@@ -112,6 +113,22 @@ def test_each_kind_of_level_can_be_set_and_giving_up_at_once_earns_nothing(cours
         ok(script.post(f"/games/{game['id']}/finish"))
         assert course.grades(homework)[ada["id"]]["points"] == 0, level.id
         ok(course.pages.get(f"{course.path}/assignments/{homework['id']}/results"))
+
+
+def test_a_real_valued_game_is_graded_against_its_own_par(course):
+    classes = {each["kind"]: each for each in ok(course.api.get("/catalog"))["classes"]}
+    spec = {"kind": "chances", **CLASSES["chances"].examples[0]}
+    rules = {"role": "learner", "class": spec, "opponent": classes["chances"]["adversaries"][0]}
+    ada = course.enrol()[0]
+    homework, script = course.assign(**rules, slack=0, reach=50), course.script_of(ada)
+    game = ok(course.start(script, homework))
+    while game["status"] == "playing":
+        address = f"/games/{game['id']}/rounds/{game['t'] + 1}"
+        game = ok(script.put(address, json={"prediction": 0.3}))["game"]
+    gap, grade = game["score"] - game["par"], course.grades(homework)[ada["id"]]
+    assert (game["par_kind"], grade["gap"]) == ("algorithm", pytest.approx(gap))
+    assert grade["points"] == pytest.approx(min(10, 10 - gap / 5), abs=0.006)
+    ok(course.pages.get(f"{course.path}/assignments/{homework['id']}/results"))
 
 
 def test_a_game_without_a_solved_par_needs_one_given(course):

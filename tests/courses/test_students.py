@@ -33,6 +33,15 @@ def test_a_bad_row_imports_nothing_and_is_named(course):
     assert course.students() == []
 
 
+def test_an_oversized_file_is_refused_with_the_limit(course):
+    huge = b"x" * (21 * 2**20)
+    replies = (
+        course.api.post(f"{course.path}/roster", content=huge),
+        course.pages.post(f"{course.path}/roster", files={"file": huge}),
+    )
+    assert [(each.status_code, "20 MB" in each.text) for each in replies] == [(413, True)] * 2
+
+
 def test_unclear_columns_are_asked_about_and_only_what_was_previewed_is_imported(course):
     address, form = f"{course.path}/roster", {"text": "Ada Byron,1001,77001\nBo Chen,1002,77002\n"}
     asked = course.pages.post(address, data=form).text
