@@ -1,5 +1,6 @@
 """What a cell means: a number as people write it, a date, a category, words, or nothing."""
 
+import html
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -47,17 +48,17 @@ def shortened(cell: str, letters: int) -> str:
 
 
 def words_of(cell: str) -> list[str]:
-    text = COLOUR_OR_TAG.sub(" ", folded(cell))
+    text = COLOUR_OR_TAG.sub(" ", folded(html.unescape(cell)))
     return WORD.findall(text if text.isascii() else IDEOGRAPH.sub(r" \g<0> ", text))
 
 
 def category_of(cell: str, decimal: Decimal) -> str:
-    """One key for "Yes" and "yes", and for "1", "+1" and "1.0". Empty for a missing value."""
+    """One key for "Yes" and "yes.", and for "1", "+1" and "1.0". Empty for a missing value."""
     key = folded(cell)
     if key in EMPTY:
         return ""
     value = number_of(cell, decimal)
-    return f"{value:.15g}" if value is not None and abs(value) < 1e15 else key
+    return f"{value:.15g}" if value is not None and abs(value) < 1e15 else key.rstrip(".")
 
 
 def number_of(cell: str, decimal: Decimal) -> float | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import compress
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from app.tables.table import SAMPLE_ROWS, quoted
 Use = Literal["number", "category", "text", "ignore"]
 MOST_LABELS = 50
 LONGEST_NAME = 80
-ROW_NAMES = re.compile(r"column 1|unnamed: 0|index|row|#|no\.?|nr\.?|(.*[ _.-])?id")
+ROW_NAMES = re.compile(r"unnamed: 0|index|row|#|no\.?|nr\.?|(.*[ _.-])?id")
 
 
 class Value(BaseModel):
@@ -62,6 +63,8 @@ def spread(cells: list[str], count: int = SAMPLE_ROWS) -> list[str]:
 def names_for(header: list[str]) -> list[str]:
     """A name for each column, and no two the same."""
     names: dict[str, str] = {}
+    if not header[0] and all(header[1:]):  # pandas and R write their row numbers so
+        header = ["row", *header[1:]]
     for place, cell in enumerate(header, 1):
         name = " ".join(cell.split())[:LONGEST_NAME] or f"column {place}"
         while folded(name) in names:
@@ -70,24 +73,23 @@ def names_for(header: list[str]) -> list[str]:
     return list(names.values())
 
 
-def describe(name: str, cells: list[str], numbers: list[int], marks: Marks) -> Column:
+def describe(
+    name: str, cells: list[str], numbers: list[int], marks: Marks, most_values: int
+) -> Column:
     """`numbers` are those of the rows in the file."""
     decimal, counts = marks.of(name, cells, numbers), Counter(cells)
-    values = _values(counts, decimal)
+    values = _values(counts, decimal, most_values)
     sample = [cell for cell in spread(cells) if category_of(cell, decimal)]
     sample = sample or [cell for cell in counts if category_of(cell, decimal)][:SAMPLE_ROWS]
-    strays = int(np.isinf(numbers_of(sample, decimal)).sum()) if sample else 0
-    numeric = strays <= len(sample) / 10 or strays == 1 < len(sample) - 2
+    strays = list(compress(sample, np.isinf(numbers_of(sample, decimal)))) if sample else []
+    use: Use = "text" if _is_prose(sample, counts, cells) else "category"
+    empty, whole = counts[""], True
+    # A few strays are slips in a column of numbers, and get a message, not a feature each.
+    if len(strays) <= len(sample) / 10 or len(strays) == 1 < len(sample) - 2:
+        parsed = numbers_of(cells, decimal)
+        use, strays = "number", list(compress(cells, np.isinf(parsed).tolist()))
+        empty, whole = int(np.isnan(parsed).sum()), bool((parsed == parsed.round()).all())
 
-    parsed = numbers_of(cells if numeric else [], decimal)
-    no_number = None
-    if not numeric or np.isinf(parsed).any():
-        stray = cells[np.isinf(parsed).argmax()] if numeric else _first_stray(sample, decimal)
-        row = numbers[cells.index(stray)]
-        no_number = f"Row {row}: {quoted(stray)} in {quoted(name)} is not a number."
-    empty = int(np.isnan(parsed).sum()) if numeric else counts[""]
-
-    use: Use = "number" if numeric else "text" if _is_prose(sample, counts, cells) else "category"
     remark = ""
     if not sample:
         remark = "empty"
@@ -95,11 +97,14 @@ def describe(name: str, cells: list[str], numbers: list[int], marks: Marks) -> C
         remark = "the same in every row"
     elif sum(bool(DATE.fullmatch(cell)) for cell in sample) > len(sample) / 2:
         remark = "dates"
-    elif len(counts) == len(cells) and (
-        (ROW_NAMES.fullmatch(folded(name)) and not (numeric and (parsed % 1).any()))
-        or (use == "category" and len(cells) > 4)
+    elif len(counts) == len(cells) > 4 and (
+        use == "category" or (use == "number" and whole and ROW_NAMES.fullmatch(folded(name)))
     ):
         remark = "only names the rows"
+    no_number = None
+    if strays:
+        row = numbers[cells.index(strays[0])]
+        no_number = f"Row {row}: {quoted(strays[0])} in {quoted(name)} is not a number."
     return Column(
         name=name,
         use="ignore" if remark else use,
@@ -111,16 +116,12 @@ def describe(name: str, cells: list[str], numbers: list[int], marks: Marks) -> C
     )
 
 
-def _first_stray(sample: list[str], decimal: Decimal) -> str:
-    return sample[np.isinf(numbers_of(sample, decimal)).argmax()]
-
-
-def _values(counts: Counter[str], decimal: Decimal) -> list[Value]:
+def _values(counts: Counter[str], decimal: Decimal, most: int) -> list[Value]:
     values: dict[str, Value] = {}
     for cell, rows in counts.items():
         if key := category_of(cell, decimal):
             values.setdefault(key, Value(key=key, text=cell, rows=0)).rows += rows
-        if len(values) > MOST_LABELS or len(cell) > LONGEST_NAME:
+        if len(values) > most or len(cell) > LONGEST_NAME:
             return []
     return sorted(values.values(), key=lambda value: (-value.rows, value.key))
 

@@ -1,7 +1,7 @@
 """The engine's learners, each fed one row of a data set at a time."""
 
 from abc import ABC, abstractmethod
-from math import exp, log, log2, sqrt
+from math import ceil, exp, log, log2, sqrt
 from typing import ClassVar
 
 import numpy as np
@@ -126,7 +126,7 @@ class HedgeRacer(MajorityRacer):
         return 1 - plus if y == 1 else plus
 
     def bound(self, best: int) -> float | None:
-        return best + sqrt(len(self.y) * log(self.width) / 2)
+        return ceil(10 * (best + sqrt(len(self.y) * log(self.width) / 2))) / 10
 
 
 class PerceptronRacer(Racer):

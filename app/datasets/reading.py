@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from app.datasets.cells import Decimal, decimal_of, shortened
-from app.datasets.columns import Column, Marks, describe, names_for
+from app.datasets.columns import MOST_LABELS, Column, Marks, describe, names_for
 from app.datasets.frame import Frame
 from app.datasets.layout import find_layout
 from app.engine.errors import Invalid
@@ -15,6 +15,7 @@ from app.tables.table import MB, Limits, Source, Table
 LIMITS = Limits(size=50 * MB, rows=200_000, columns=2_000)
 PREVIEW_ROWS = 5
 PREVIEW_LETTERS = 80
+VALUES_LISTED = 10_000
 CELLS_FOR_MARK = 5_000
 
 
@@ -61,10 +62,15 @@ def read_data(content: bytes, reading: Reading) -> Data:
         )
     marks = Marks(reading.decimal, _usual_mark(table, first))
     names = names_for([titles[at] for at in kept])
+    columns = []
+    for at, name in enumerate(names):
+        # Every request loads the outline, so that of a wide table lists fewer values.
+        most = MOST_LABELS if at in (0, len(names) - 1) else VALUES_LISTED // len(names)
+        columns.append(describe(name, frame.column(at), numbers, marks, min(most, MOST_LABELS)))
     top = Frame(frame.batches[:PREVIEW_ROWS]).rows(range(min(PREVIEW_ROWS, len(numbers))))
     outline = Outline(
         rows=len(numbers),
-        columns=[describe(name, frame.column(at), numbers, marks) for at, name in enumerate(names)],
+        columns=columns,
         preview=[[shortened(cell, PREVIEW_LETTERS) for cell in row.cells] for row in top],
         header_row=header.number if header else None,
         first_row=numbers[0],

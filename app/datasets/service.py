@@ -103,6 +103,12 @@ async def delete_all(site: Site, player: Identity) -> None:
         await store.drop(site, upload_id)
 
 
+async def hand_over(site: Site, giver_id: int, taker_id: int) -> None:
+    """When a guest turns out to be someone who has a player already."""
+    update = UPLOAD.update().filter_by(player_id=giver_id).values(player_id=taker_id)
+    await store.write(site, update)
+
+
 async def export_all(site: Site, player: Identity) -> AsyncIterator[bytes]:
     """A JSON list of their uploads, each with its file."""
     own = UPLOAD.c.player_id.in_(store.household(player))

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
+from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
 from app.datasets.cells import folded, shortened, words_of
 from app.engine.classes.base import HypothesisClass
-from app.engine.position import Round
 from app.engine.uploaded import Dataset, Record
 from app.engine.view import View
 from app.figures import curves
@@ -16,6 +17,7 @@ from app.figures.curves import Curve
 
 MOST_STRIPS = 4
 MOST_TALLIES = 14
+LEAST_LEAN = 0.1
 
 
 class Strip(NamedTuple):
@@ -28,19 +30,16 @@ class Strip(NamedTuple):
 
 
 class Tally(NamedTuple):
+    """How often a word or a category came with each label."""
+
     text: str
     plus: int
     minus: int
+    lean: float  # its share of the +1 rows, less its share of the -1 rows
 
     @property
     def state(self) -> str:
-        return (
-            "says-plus"
-            if self.plus > self.minus
-            else "says-minus"
-            if self.minus > self.plus
-            else ""
-        )
+        return "" if abs(self.lean) < LEAST_LEAN else "says-plus" if self.lean > 0 else "says-minus"
 
 
 class Records(Board):
@@ -70,31 +69,26 @@ class Records(Board):
 
     def fields(self, scene: Scene) -> list[tuple[str, str, list[tuple[str, str]]]]:
         """Each column's name and use, and its cell in parts, with the way that each part leans."""
-        x = self.row_of(scene)
-        if x is None:
+        if (x := self.row_of(scene)) is None:
             return []
-        counts, fields = self._counts(scene.view.past), []
+        fields = []
         for at, (name, use) in enumerate(self._columns):
-            cell = x["cells"][at]
-            parts = re.split(r"(\s+)", cell) if use == "text" else [cell]
-            leanings = [self._tally(counts, at, part).state for part in parts]
-            fields.append((name, use, list(zip(parts, leanings, strict=True))))
+            tallies, cell = self._tallies(scene, at, x), x["cells"][at]
+            parts = []
+            for part in re.split(r"(\s+)", cell) if use == "text" else [cell]:
+                states = (
+                    tallies[token].state for token in sorted(_tokens(use, part) & tallies.keys())
+                )
+                parts.append((part, next(filter(None, states), "")))
+            fields.append((name, use, parts))
         return fields
 
     def tallies(self, scene: Scene) -> list[Tally]:
         """The words and categories of this row that were seen before, the most one-sided first."""
-        x, counts = self.row_of(scene), self._counts(scene.view.past)
-        found = [
-            self._tally(counts, at, token)._replace(
-                text=token if use == "text" else f"{name}: {x['cells'][at]}"
-            )
-            for at, (name, use) in enumerate(self._columns)
-            if x
-            for token in self._tokens(at, x["cells"][at])
-        ]
-        seen = [tally for tally in found if tally.plus or tally.minus]
-        seen.sort(key=lambda each: -abs(each.plus - each.minus) / (each.plus + each.minus + 2))
-        return seen[:MOST_TALLIES]
+        if (x := self.row_of(scene)) is None:
+            return []
+        found = (self._tallies(scene, at, x).values() for at in range(len(x["cells"])))
+        return sorted(chain(*found), key=lambda tally: -abs(tally.lean))[:MOST_TALLIES]
 
     def strips(self, scene: Scene) -> list[Strip]:
         """The columns of numbers that have told the labels apart best so far."""
@@ -113,23 +107,30 @@ class Records(Board):
     def _columns(self) -> list[tuple[str, str]]:
         return list(zip(self.hypotheses.columns, self.hypotheses.uses, strict=True))
 
-    def _tokens(self, at: int, cell: str) -> list[str]:
-        use = self.hypotheses.uses[at]
-        if use == "text":
-            return list(dict.fromkeys(words_of(cell)))
-        return [folded(cell)] if use == "category" and cell else []
+    def _tallies(self, scene: Scene, at: int, x: Record) -> dict[str, Tally]:
+        name, use, cell = self.hypotheses.columns[at], self.hypotheses.uses[at], x["cells"][at]
+        if not (asked := _tokens(use, cell)):
+            return {}
+        rows, counts = Counter[int](), {1: Counter[str](), -1: Counter[str]()}
+        for played in scene.view.past:
+            rows[played.y] += 1
+            counts[played.y].update(asked & _tokens(use, played.x["cells"][at]))
+        return {
+            token: Tally(
+                token if use == "text" else f"{name}: {cell}",
+                counts[1][token],
+                counts[-1][token],
+                sum(y * counts[y][token] / (rows[y] + 1) for y in counts),
+            )
+            for token in sorted(counts[1].keys() | counts[-1].keys())
+        }
 
-    def _counts(self, past: tuple[Round, ...]) -> Counter[tuple[int, str, int]]:
-        return Counter(
-            (at, token, played.y)
-            for played in past
-            for at, cell in enumerate(played.x["cells"])
-            for token in self._tokens(at, cell)
-        )
 
-    def _tally(self, counts: Counter[tuple[int, str, int]], at: int, text: str) -> Tally:
-        tokens = self._tokens(at, text)
-        return Tally(text, *(sum(counts[at, token, y] for token in tokens) for y in (1, -1)))
+@lru_cache(maxsize=512)  # each round looks at all the earlier ones again
+def _tokens(use: str, cell: str) -> frozenset[str]:
+    if use == "text":
+        return frozenset(words_of(cell))
+    return frozenset([folded(cell)] if use == "category" and cell else [])
 
 
 def _strip(name: str, known: list[tuple[float, int]], asked: float | None) -> Strip:

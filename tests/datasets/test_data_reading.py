@@ -1,0 +1,168 @@
+import csv
+import io
+import re
+
+import numpy as np
+import pytest
+
+from app.datasets.choice import choose
+from app.datasets.features import examples_of
+from app.datasets.reading import Reading, read_data
+from app.engine.errors import Invalid
+from app.tables.writing import write_xlsx
+
+HEADER = ["age", "income", "city", "note", "bought"]
+ROWS = [
+    [34, 1250.5, "Zürich", "likes tea, not coffee", "yes"],
+    [51, 980.25, "Málaga", "called twice about the price", "no"],
+    [27, -3.5, "Zürich", 'said "maybe" last week', "yes"],
+    [45, 15300.75, "New York", "wants a cheaper plan soon", "no"],
+    [38, 0.125, "Málaga", "asked for a demo today", "yes"],
+    [62, 2200.0, "New York", "never answers the phone", "no"],
+    [29, 431.5, "Zürich", "loved the demo and the tea", "yes"],
+    [41, 77.25, "Málaga", "price is too high for her", "no"],
+]
+
+
+def saved(rows, separator=",", encoding="utf-8"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def with_column(at, change):
+    return [HEADER, *([*row[:at], change(row[at]), *row[at + 1 :]] for row in ROWS)]
+
+
+def with_cell(row, at, cell):
+    rows = [HEADER, *map(list, ROWS)]
+    rows[row - 1][at] = cell
+    return rows
+
+
+def examples(content, reading=None, **wishes):
+    frame, outline = read_data(content, reading or Reading())
+    return examples_of(frame, outline.columns, choose(outline.columns, **wishes))
+
+
+def european(value):
+    return f"{value:,}".translate(str.maketrans(",.", ".,"))
+
+
+CLEAN = [HEADER, *ROWS]
+SAVED_OTHERWISE = {
+    "workbook": b"".join(write_xlsx(HEADER, ROWS)),
+    "tabs in UTF-16": saved(CLEAN, "\t", "utf-16"),
+    "decimal comma": saved(with_column(1, lambda x: str(x).replace(".", ",")), ";", "cp1252"),
+    "thousands points": saved(with_column(1, european), ";"),
+    "thousands spaces": saved(with_column(1, lambda x: european(x).replace(".", "\xa0")), ";"),
+    "money": saved(with_column(1, lambda x: f"${x:,}" if x > 0 else f"({-x})")),
+    "typographic minus": saved(with_column(1, lambda x: str(x).replace("-", "−"))),
+    "title": saved([["Customers, spring"], [], *CLEAN]),
+    "details above": saved([["Exported", "2024-01-31"], ["Rows", 8], *CLEAN]),
+    "group names": saved([["About", "", "Place", "Calls", "Result"], *CLEAN]),
+    "units": saved([HEADER, ["years", "EUR", "-", "", ""], *ROWS]),
+    "no header": saved(ROWS),
+    "title and no header": saved([["Customers"], *ROWS]),
+    "empty rows": saved([*CLEAN[:3], [], [""] * 5, *CLEAN[3:], [""] * 5]),
+    "repeated header": saved([*CLEAN[:4], HEADER, *CLEAN[4:]]),
+    "trailing separator": saved([[*row, ""] for row in CLEAN]),
+    "row numbers": saved([["", *HEADER], *([at, *row] for at, row in enumerate(ROWS))]),
+    "dates": saved([["day", *HEADER], *([f"{row[0] % 28}/1/2024", *row] for row in ROWS)]),
+    "total": saved([*CLEAN, ["", 20236.875, "", "", ""]]),
+    "label in capitals": saved(with_cell(2, 4, " YES. ")),
+    "labels as numbers": saved(with_column(4, {"yes": "1.0", "no": "0"}.get)),
+    "accents apart": saved(with_cell(2, 2, "Zu\u0308rich")),
+}
+
+
+@pytest.mark.parametrize("way", SAVED_OTHERWISE)
+def test_a_file_as_people_save_it_gives_the_features_of_the_clean_one(way):
+    clean, found = examples(saved(CLEAN)), examples(SAVED_OTHERWISE[way])
+    assert found.y.tolist() == clean.y.tolist() == [1, -1] * 4
+    assert np.array_equal(found.values.matrix.toarray(), clean.values.matrix.toarray())
+    assert np.array_equal(found.features.matrix.toarray(), clean.features.matrix.toarray())
+
+
+def test_numbers_are_standardised_and_words_and_categories_are_present_or_not():
+    found = examples(saved(CLEAN))
+    columns = dict(zip(found.values.names, found.values.matrix.toarray().T, strict=True))
+    ages = np.array([row[0] for row in ROWS])
+    assert columns["age"] == pytest.approx((ages - ages.mean()) / ages.std())
+    assert columns["“tea”"].tolist() == [1, 0, 0, 0, 0, 0, 1, 0]
+    assert columns["“the”"].tolist() == [0, 1, 0, 0, 0, 1, 1, 0]
+    assert columns["city is “Málaga”"].tolist() == [0, 1, 0, 0, 1, 0, 0, 1]
+    assert {"age ≤ 38", "city is not “Málaga”", "always", "never"} <= set(found.features.names)
+
+
+@pytest.mark.parametrize("missing", ["", "NA", "?", "#DIV/0!"])
+def test_an_empty_number_is_on_neither_side_of_any_threshold(missing):
+    found = examples(saved(with_cell(3, 0, missing)))
+    ages = [at for at, name in enumerate(found.features.names) if name.startswith("age")]
+    assert found.features.matrix.toarray()[:, ages].sum(axis=1).tolist().index(0) == 1
+    assert found.notes == ["1 cell has no value, and so no feature."]
+
+
+def test_a_row_with_no_label_is_left_out_and_named():
+    found = examples(saved(with_cell(4, 4, "")))
+    assert found.row_numbers == [2, 3, 5, 6, 7, 8, 9]
+    assert found.notes == ["Left out 1 row with no label, starting at row 4."]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_texts_need_no_header_and_may_come_before_the_label(order):
+    found = examples(saved([[row[4], row[3]][::order] for row in ROWS], "\t"))
+    assert found.y.tolist() == [1, -1] * 4
+    assert "“coffee”" in found.features.names
+
+
+def test_columns_named_by_numbers_are_a_header():
+    rows = np.random.default_rng(0).integers(0, 2, (20, 5)).tolist()
+    assert read_data(saved([range(5), *rows]), Reading()).outline.rows == 20
+    assert read_data(saved(rows), Reading()).outline.rows == 20
+    assert read_data(saved(rows), Reading(header=True)).outline.rows == 19
+
+
+def test_the_choice_overrules_the_defaults():
+    uses = {"note": "ignore", "1": "category"}
+    found = examples(saved(CLEAN), label="CITY", positive="málaga", uses=uses)
+    assert found.y.tolist() == [-1, 1, -1, -1, 1, -1, -1, 1]
+    assert {"age is “34”", "bought is “yes”"} <= set(found.features.names)
+    assert "“tea”" not in found.features.names
+
+
+def test_a_comma_that_could_mean_two_things_must_be_chosen():
+    content = saved([["x", "y"], ["1,500", 1], [20, 0], ["2,250", 1], [7, 0]], "\t")
+    with pytest.raises(Invalid, match=r"Row 2.*“1,500” may mark decimals or thousands"):
+        examples(content)
+    assert "x ≤ 2.25" in examples(content, Reading(decimal="comma")).features.names
+    assert "x ≤ 1500" in examples(content, Reading(decimal="point")).features.names
+
+
+@pytest.mark.parametrize(
+    ("rows", "wishes", "cause"),
+    [
+        (with_cell(5, 1, "about 12"), {}, "Row 5: “about 12” in “income” is not a number"),
+        (with_cell(5, 1, "1e999"), {}, "Row 5: “1e999” in “income” is not a number"),
+        ([*CLEAN, [*ROWS[0], "more"]], {}, "Row 10 has 6 cells, but the header has 5"),
+        ([*ROWS, [*ROWS[0], "more"]], {}, "Row 9 has 6 cells, but most rows have 5"),
+        ([HEADER], {}, "no rows below its header"),
+        ([[row[4]] for row in CLEAN], {}, "only one column"),
+        (CLEAN, {"label": "sold"}, "no column “sold”. The columns are “age”"),
+        (CLEAN, {"positive": "maybe"}, "“bought” is never “maybe”"),
+        (CLEAN, {"uses": {"city": "number"}}, "Row 2: “Zürich” in “city” is not a number"),
+        (CLEAN, {"uses": dict.fromkeys(HEADER, "ignore")}, "No column is left"),
+        (with_column(4, lambda _: "yes"), {"label": "bought"}, "“bought” has one"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_names_the_row_and_the_cause(rows, wishes, cause):
+    with pytest.raises(Invalid, match=re.escape(cause)):
+        examples(saved(rows), **wishes)
+
+
+def test_texts_store_one_entry_for_each_word_of_each_row():
+    rows = [[f"word{at} word{at + 1} again again", at % 2] for at in range(3_000)]
+    found = examples(saved(rows))
+    assert found.values.matrix.shape == (3_000, 3_003)
+    assert found.values.matrix.nnz == found.features.matrix.nnz == 4 * 3_000
