@@ -140,7 +140,7 @@ async def drop_games(site: Site, upload_id: str, spared: sa.Select[int] | None =
     delete = GAME.delete().where(GAME.c.id.in_(games)).returning(GAME.c.id)
     while gone := await site.db.write(lambda connection: connection.scalars(delete).all()):
         for game_id in gone:
-            site.events.publish("game-edited", game_id)
+            site.events.publish("game", game_id)
 
 
 async def drop(site: Site, upload_id: str) -> None:

@@ -12,6 +12,7 @@ from app.courses import access
 from app.courses import service as courses
 from app.courses.access import Place
 from app.courses.models import COURSE, ENROLMENT, ENTRY, TEACHER, Course
+from app.datasets import service as uploads
 from app.errors import Forbidden, NotFound
 from app.play import history
 from app.rosters.student import Student
@@ -108,4 +109,5 @@ async def follow(site: Site, link: str, visitor: Identity | None) -> tuple[Cours
     giver, player = await courses.change(site, course.id, store)
     if giver:
         await history.hand_over_own_games(site, giver.id, player.id)
+        await uploads.hand_over(site, giver.id, player.id)
     return course, player

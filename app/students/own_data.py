@@ -12,6 +12,7 @@ from app.accounts.service import Identity
 from app.assignments import attempts, work
 from app.courses.models import COURSE, ENROLMENT, ENTRY, Course
 from app.dashboard import activities
+from app.datasets import service as uploads
 from app.engine.snapshot import sealed_truths
 from app.errors import Forbidden
 from app.play.models import GAME, ROUND
@@ -73,19 +74,23 @@ def _read_game(connection: sa.Connection, game_id: str) -> bytes:
     return orjson.dumps(facts | rules | {"rounds": rounds})
 
 
-async def download(site: Site, player_id: int) -> AsyncIterator[bytes]:
+async def download(site: Site, player: Identity) -> AsyncIterator[bytes]:
     """One JSON object, a game at a time."""
-    person = await site.db.read(partial(_read_person, player_id=player_id))
+    person = await site.db.read(partial(_read_person, player_id=player.id))
     yield orjson.dumps(person, option=orjson.OPT_NON_STR_KEYS)[:-1] + b',"games":['
-    for index, (game_id,) in enumerate(await site.db.rows(_games(player_id))):
+    for index, (game_id,) in enumerate(await site.db.rows(_games(player.id))):
         yield b"," * bool(index) + await site.db.read(partial(_read_game, game_id=game_id))
-    yield b"]}"
+    yield b'],"uploads":'
+    async for part in uploads.export_all(site, player):
+        yield part
+    yield b"}"
 
 
 async def delete(site: Site, player: Identity) -> None:
     """Graded attempts stay with the student's entry, until staff delete them."""
     if player.is_staff:
         raise Forbidden("A staff account is closed by the site's owner.")
+    await uploads.delete_all(site, player)
 
     def store(connection: sa.Connection) -> tuple[list[int], list[int], list[str]]:
         games = list(connection.scalars(_games(player.id)))

@@ -72,7 +72,7 @@ async def follow_student_link(
 
 @router.get("/me/data")
 async def download_own_data(site: ThisSite, player: Member) -> Response:
-    return download(own_data.download(site, player.id), "application/json", "mistakebound.json")
+    return download(own_data.download(site, player), "application/json", "mistakebound.json")
 
 
 @router.post("/me/delete")

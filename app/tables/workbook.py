@@ -6,7 +6,7 @@ import zipfile
 from contextlib import suppress
 from datetime import datetime, time
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
@@ -42,8 +42,8 @@ class Book:
         self.reader.read_manifest()
         self.reader.read_workbook()
         self.archive: zipfile.ZipFile = self.reader.archive
-        self.book: Any = self.reader.wb
-        apply_stylesheet(self.archive, self.book)
+        self.book = cast(Any, self.reader.wb)  # its styles have no public interface
+        apply_stylesheet(self.archive, self.reader.wb)
         self.paths: dict[str, str] = {
             sheet.name: link.target
             for sheet, link in self.reader.parser.find_sheets()

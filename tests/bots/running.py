@@ -38,7 +38,9 @@ def download_starter(server, folder):
 
 def make_bot(browser, name):
     """The token of a new bot of this page client's player."""
-    return re.search(r'value="(\w+)" aria-label="The token"', browser.post("/bots", data={"name": name}).text)[1]
+    return re.search(
+        r'value="(\w+)" aria-label="The token"', browser.post("/bots", data={"name": name}).text
+    )[1]
 
 
 @contextmanager

@@ -25,7 +25,10 @@ def test_a_gauntlet_is_graded_homework(server, classroom):
     assignment = classroom.assign(level="gauntlet-nature", attempts=1, slack=0, reach=100)
     browser, asked = classroom.browser_of(ada), {"assignment": assignment["id"]}
     assert f"/gauntlet/homework/{assignment['id']}" in browser.get(classroom.path).text
-    assert f"--homework {assignment['id']}" in browser.get(f"/gauntlet/homework/{assignment['id']}").text
+    assert (
+        f"--homework {assignment['id']}"
+        in browser.get(f"/gauntlet/homework/{assignment['id']}").text
+    )
     assert server.bot().post("/gauntlets", json=asked).status_code == 404
     bot, sibling = (server.api(make_bot(browser, name)) for name in ("One", "Two"))
 

@@ -73,7 +73,9 @@ def test_halving_runs_out_in_the_round_by_which_every_feature_has_erred():
 
 def test_each_class_is_checked_on_its_own():
     def realizable(rule):
-        rows = [[a, b, int(rule(a == "on", b == "on"))] for a in ("on", "off") for b in ("on", "off")]
+        rows = [
+            [a, b, int(rule(a == "on", b == "on"))] for a in ("on", "off") for b in ("on", "off")
+        ]
         found = race(*prepared(rows * 3, ["a", "b", "label"])).realizable
         return found.single_feature, found.any_of, found.halfspace
 
