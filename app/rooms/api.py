@@ -4,9 +4,9 @@ from fastapi import APIRouter, Path, Request, Response
 from pydantic import BaseModel, Field
 
 from app.engine.classes import read_class
-from app.engine.errors import Invalid
+from app.engine.errors import Finished, Invalid
 from app.engine.referee import Move
-from app.errors import Forbidden
+from app.errors import Forbidden, Unavailable
 from app.levels.catalog import levels
 from app.play import service as play
 from app.play.api import IdempotencyKey
@@ -161,10 +161,14 @@ async def reveal_round(
     """The hall predicts its majority, +1 on a tie. Asking again gives the same reply."""
     hub = await entrance.as_staff(site, code, player, address_of(request))
     await conducting.reveal(site, hub.hall, t, _given(body, "y", "x"))
-    log = (await hub.fresh()).log
-    if t <= len(log):
-        return as_json(reveal_json(log[t - 1]))
-    return as_json(dict.fromkeys(RevealReply.model_fields) | {"t": t, "votes": {}})
+    hall = await hub.fresh()
+    if hall.level:
+        return as_json(dict.fromkeys(RevealReply.model_fields) | {"t": t, "votes": {}})
+    if t <= len(hall.log):
+        return as_json(reveal_json(hall.log[t - 1]))
+    if hall.asking:
+        raise Unavailable("The server cannot read the round just now. Ask again.")
+    raise Finished(f"The game was ended before round {t} was played.")
 
 
 @router.post("/{code}/game", response_model=GameReply, responses=problems(409))

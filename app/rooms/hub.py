@@ -97,8 +97,7 @@ class Hub:
                 self._do_chores()
                 wait = self._wait()
                 asked = await _waited(self._stale, min(wait or BEAT_SECONDS, beat_at - monotonic()))
-                unused = monotonic() - self.used_at > BEAT_SECONDS
-                if unused and not (asked or wait or self._listeners):
+                if not (asked or wait or self._watched):
                     return
                 if beating := monotonic() >= beat_at:
                     beat_at = monotonic() + BEAT_SECONDS
@@ -145,6 +144,10 @@ class Hub:
                     listener.set()
         return True
 
+    @property
+    def _watched(self) -> bool:
+        return bool(self._listeners) or monotonic() - self.used_at < BEAT_SECONDS
+
     def _interrupted(self) -> bool:
         """Whether a reveal has closed the vote, and may have died before it played the round."""
         return self.hall.room.phase == "closed" and not MODES[self.hall.room.mode].waits(self.hall)
@@ -152,8 +155,8 @@ class Hub:
     def _wait(self) -> float | None:
         """How soon the room needs another look, even if nothing is heard of it."""
         room = self.hall.room
-        racing = room.level_id and room.phase == "voting" and self._listeners
-        waits = [TICK_SECONDS] if racing or self._interrupted() or rehearsal.idle(self.hall) else []
+        moving = (room.level_id and room.phase == "voting") or rehearsal.idle(self.hall)
+        waits = [TICK_SECONDS] if (moving and self._watched) or self._interrupted() else []
         if (left := seconds_left(room)) is not None and not room.paused_at:
             waits.append(left if left > 0 else TICK_SECONDS)
         return min(waits, default=None)
@@ -165,7 +168,7 @@ class Hub:
             return
         if conducting.is_due(hall.room) or self._interrupted():
             chore = conducting.close_vote(self.site, hall.room, only_if_due=True)
-        elif rehearsal.idle(hall):
+        elif self._watched and rehearsal.idle(hall):
             chore = rehearsal.act(self.site, hall)
         else:
             return

@@ -22,6 +22,7 @@ from app.rooms.modes.base import MOST_ROUNDS, Wish, deal
 from app.site import Site
 
 LISTED = 50
+ASKED_FOR = {"mode", "course_id", "level_id", "rounds"}
 KEPT = {"code", "key", "host_id", "course_id", "player_id", "locked"}  # from one game to the next
 
 
@@ -65,7 +66,7 @@ async def create(
         await access.require_staff(site, host, course_id)
     elif not host.is_instructor:
         raise Forbidden("An assistant can open a room only in one of their courses.")
-    by_key = sa.select(ROOM.c.code).where(ROOM.c.host_id == host.id, ROOM.c.request_key == key)
+    by_key = ROOM.select().where(ROOM.c.host_id == host.id, ROOM.c.request_key == key)
     code = codes.generate()
     while await site.db.first(latest(code)):
         code = codes.generate()
@@ -81,13 +82,22 @@ async def create(
         request_key=key,
     )
 
-    def store_once(connection: sa.Connection) -> str:
-        if key is not None and (made := connection.scalar(by_key)):
-            return str(made)
+    def store_once(connection: sa.Connection) -> bool:
+        if key is not None and connection.execute(by_key).first():
+            return False
         _add(connection, room, game, add_player(connection, "The hall", "guest").id)
-        return code
+        return True
 
-    return await site.db.write(store_once)
+    if await site.db.write(store_once):
+        return code
+    made = await load(site, by_key)
+    if (
+        made is None
+        or made.room.model_dump(include=ASKED_FOR) != room.model_dump(include=ASKED_FOR)
+        or (game and made.game.position.setup != game.position.setup)
+    ):
+        raise Invalid("This Idempotency-Key made a different room. Use a new key for a new room.")
+    return made.room.code
 
 
 async def next_game(site: Site, room: Room, wish: Wish) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from app.engine import referee
 from app.engine.position import Round
-from app.engine.protocols import Instance
+from app.engine.protocols import Cost, Instance
 from app.engine.spaces.listed import Listed
 from app.engine.view import view
 from app.figures.board import EVERY_AID, Scene
@@ -69,7 +69,10 @@ class Show:
 
     @property
     def allowed(self) -> list[int]:
-        return referee.allowed(self.hall.game.position, self.room.x)
+        """Where that takes a solver, both labels are offered, and the referee may refuse one."""
+        position = self.hall.game.position
+        slow = position.space.cost is Cost.SEARCH
+        return [1, -1] if slow else referee.allowed(position, self.room.x)
 
     @cached_property
     def proposals(self) -> list[tuple[Instance, int]]:

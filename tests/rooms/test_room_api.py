@@ -2,6 +2,7 @@
 
 import pytest
 
+from app.engine.classes import examples_of
 from tests.rooms.halls import THRESHOLDS, Hall, refusal
 
 
@@ -77,19 +78,21 @@ def test_only_members_vote_and_only_the_host_conducts(server, bot):
         ({"mode": "race"}, "needs a `level`"),
         (THRESHOLDS | {"opponent": "halving"}, "the opponent is one of"),
         (THRESHOLDS | {"class": {"kind": "words", "n": 1}}, "nothing to ask"),
-        (THRESHOLDS | {"class": {"kind": "tiller"}}, "class|A race can play it"),
+        (THRESHOLDS | {"class": examples_of("chances")[0].spec()}, "A race can play it"),
     ],
 )
 def test_a_room_that_cannot_be_played_is_refused_with_the_cause(server, wish, cause):
     reply = server.api(server.owner_token).post("/rooms", json=wish)
     assert reply.status_code == 422
-    assert any(part in reply.json()["detail"] for part in cause.split("|"))
+    assert cause in reply.json()["detail"]
 
 
 def test_an_idempotency_key_makes_one_room(server):
     host, key = server.api(server.owner_token), {"Idempotency-Key": "monday's lecture"}
     first, second = (host.post("/rooms", json=THRESHOLDS, headers=key).json() for _ in range(2))
     assert first == second
+    other = host.post("/rooms", json=THRESHOLDS | {"opponent": "probing"}, headers=key)
+    assert refusal(other) == (422, "invalid")
 
 
 def test_the_instructor_as_nature_is_held_to_the_class(server):

@@ -1,0 +1,222 @@
+"""One lecture plays all five modes, and the server is killed in the middle of each."""
+
+import time
+
+from playwright.sync_api import expect
+
+from tests.pages import answer, assert_accessible, assert_fits, tap_board
+from tests.rooms.halls import Hall
+from tests.rooms.proxy import buffering_proxy
+
+expect.set_options(timeout=20_000)
+DOUBLE_PRESS_SECONDS = 0.55
+
+
+class Lecture:
+    def __init__(self, server, open_page):
+        staff = server.cookies_of(server.instructor())
+        calm = {"reduced_motion": "reduce"}
+        self.server, self.pressed = server, {}
+        self.controls = open_page(server, "/rooms", storage_state=staff, **calm)
+        self.controls.fill("#labels [name=rounds]", "1")
+        self.controls.locator(".modes button").first.click()
+        self.code = self.controls.inner_text(".code")
+        path = f"/rooms/{self.code}/projector"
+        self.projector = open_page(server, path, storage_state=staff, **calm)
+        self.phones = [open_page(server, f"/r/{self.code}", phone=True, **calm) for _ in range(2)]
+        typist = open_page(server, "/", phone=True, color_scheme="dark", **calm)
+        typist.fill("[name=code]", self.code.lower())
+        typist.keyboard.press("Enter")
+        self.phones.append(typist)
+        expect(self.projector.locator(".count b")).to_have_text("3")
+
+    def press(self, phase, button=None):
+        """By the clicker or the space bar in turn, or by a button of the controls."""
+        screens = [self.controls] if button else [self.controls, self.projector]
+        screen = min(screens, key=lambda each: self.pressed.get(each, 0))
+        time.sleep(max(0, self.pressed.get(screen, 0) + DOUBLE_PRESS_SECONDS - time.monotonic()))
+        if button:
+            screen.get_by_role("button", name=button).click()
+        else:
+            screen.keyboard.press("Space" if screen is self.controls else "PageDown")
+        self.pressed[screen] = time.monotonic()
+        self.expect(phase)
+
+    def expect(self, phase):
+        self.controls.wait_for_selector(f".deck[data-phase={phase}]")
+        self.projector.wait_for_selector(f".title.{phase}")
+
+    def vote(self, *labels):
+        for phone, label in zip(self.phones, labels, strict=True):
+            phone.tap(f".vote.{label}")
+            expect(phone.locator(".counted")).to_contain_text("+1" if label == "plus" else "−1")
+
+    def crash(self):
+        self.server.kill()
+        self.server.start()
+
+    def next_game(self, mode, level=None, rounds=None):
+        self.controls.click("text=Play another game")
+        if level:
+            self.controls.select_option(f"#{mode} [name=level]", level)
+        if rounds:
+            self.controls.fill(f"#{mode} [name=rounds]", str(rounds))
+        self.controls.click(f"#{mode} button")
+        self.expect("lobby")
+
+    def tally(self):
+        return self.projector.locator(".tally span").all_inner_texts()
+
+    def compared(self):
+        return self.projector.locator(".compared dd").all_inner_texts()
+
+
+def learn_my_labels(lecture):
+    phones, projector = lecture.phones, lecture.projector
+    phones[0].fill("[name=name]", "<b>Zoë</b>")
+    phones[0].click("text=Change")
+    expect(projector.locator(".chips")).to_contain_text("<b>Zoë</b>")
+    lecture.press("voting")
+    names = [phone.inner_text("#nickname") for phone in phones]
+    assert projector.inner_text(".question b") in names
+    lecture.vote("plus", "plus", "minus")
+    expect(projector.locator(".count b")).to_have_text("3")
+    assert lecture.tally() == []
+    for screen in projector, lecture.controls, phones[2]:
+        assert_accessible(screen)
+    assert_fits(phones[2])
+    lecture.crash()
+    lecture.press("closed")
+    assert lecture.tally() == ["2", "1"]
+    lecture.press("revealed")
+    expect(phones[0].locator(".receipt")).to_contain_text("You were wrong")
+    expect(phones[2].locator(".receipt")).to_contain_text("You were right")
+    lecture.press("interlude")
+    lecture.press("voting")
+    lecture.vote("minus", "minus", "minus")
+    lecture.press("closed")
+    lecture.press("revealed", "−1 is the truth")
+    lecture.press("finished")
+    assert lecture.compared()[:2] == ["1", "0"]
+    assert projector.inner_text(".step-1 .names").strip() == names[2]
+
+
+def hall_is_the_learner(lecture):
+    lecture.next_game("learner", "guess-the-threshold", rounds=1)
+    lecture.controls.keyboard.press("Space")
+    lecture.expect("voting")
+    first = lecture.phones[0]
+    lecture.vote("minus", "minus", "plus")
+    second_tab = first.context.new_page()
+    second_tab.goto(first.url)
+    expect(second_tab.locator(".counted")).to_contain_text("−1")
+    lecture.server.kill()
+    second_tab.tap(".vote.plus")  # it is sent again until the server is back
+    lecture.server.start()
+    expect(first.locator(".counted")).to_contain_text("+1")
+    second_tab.close()
+    lecture.press("revealed")
+    assert lecture.tally() == ["2", "1"]
+    lecture.press("finished")
+    assert len(lecture.compared()) == 4  # the hall, Halving, its best member and par
+
+
+def hall_is_the_version_space(lecture):
+    lecture.next_game("version_space")
+    lecture.press("voting")
+    says = [phone.inner_text(".placard .huge") for phone in lecture.phones]
+    assert sorted(says) == ["+1", "−1", "−1"]
+    target = lecture.phones[says.index("+1")]
+    target.context.set_offline(True)
+    lecture.crash()
+    lecture.press("revealed")
+    assert lecture.tally() == ["1", "2"]
+    target.context.set_offline(False)
+    for phone in lecture.phones:
+        fate = "You are the target!" if phone is target else "Sit down"
+        expect(phone.locator(".placard .large")).to_have_text(fate)
+    lecture.press("finished")
+    assert lecture.projector.inner_text(".survivor .name") == target.inner_text("#nickname")
+
+
+def hall_is_nature(lecture):
+    lecture.next_game("nature", "first-game", rounds=1)
+    lecture.press("voting")
+    for phone, x in zip(lecture.phones, (3, 8, 8), strict=True):
+        tap_board(phone, (x + 0.5) / 16, 0.5)
+        phone.click("text=Propose")
+        expect(phone.locator(".counted b")).to_have_text(str(x))
+    lecture.crash()
+    lecture.press("closed")
+    expect(lecture.projector.locator(".heat line")).to_have_count(2)
+    lecture.press("revealed")
+    assert lecture.projector.inner_text(".question b") == "8"
+    lecture.press("finished")
+    assert lecture.compared()[0] == "1"
+
+
+def race(lecture):
+    lecture.next_game("race", "first-game")
+    lecture.press("voting")
+    winner, second, _ = lecture.phones
+    name = winner.inner_text("#nickname")
+
+    def force(phone, x):
+        tap_board(phone, (x + 0.5) / 16, 0.5)
+        answer(phone, phone.locator(".choice.errs"))
+
+    for phone in winner, second:
+        phone.click(".placard button")
+        force(phone, 8)
+    lecture.crash()
+    force(winner, 4)
+    expect(lecture.projector.locator(".race-board i")).to_have_text(["2 forced", "1 forced"])
+    lecture.press("finished")
+    expect(second.locator("#steady")).to_contain_text("The race is over")
+    lecture.controls.get_by_label(f"Show the game of {name}").click()
+    expect(lecture.projector.locator(".says")).to_have_text("Round 0 of 2")
+    lecture.press("finished", "Next move")
+    expect(lecture.projector.locator(".says")).to_have_text("Round 1 of 2")
+    second.click("text=Back to the room")
+    second.click("text=Open the game on the projector")
+    second.click("text=Review")
+    expect(second.locator("h1")).to_contain_text("Review")
+
+
+def test_a_lecture_plays_every_mode_to_its_end(own_server, open_page):
+    lecture = Lecture(own_server, open_page)
+    learn_my_labels(lecture)
+    hall_is_the_learner(lecture)
+    hall_is_the_version_space(lecture)
+    hall_is_nature(lecture)
+    race(lecture)
+
+
+def test_a_phone_keeps_up_behind_a_proxy_that_buffers(server, open_page):
+    hall = Hall(server)
+    with buffering_proxy(server.port) as port:
+        phone = open_page(server, f"http://game.test:{port}/r/{hall.code}", phone=True)
+        expect(phone.locator(".placard")).to_contain_text("You are in")
+        for t in (1, 2):
+            hall.open(t)
+            phone.tap(".vote.minus")
+            expect(phone.locator(".counted")).to_be_visible()
+            assert hall.reveal(t).json()["votes"]["-1"] == 1
+            expect(phone.locator(".receipt")).to_contain_text("You were wrong")
+        phone.close()
+
+
+def test_a_slow_double_press_does_not_skip_a_round(server, open_page):
+    """Its second half comes just after the screen has moved on."""
+    staff = server.instructor()
+    path = staff.post("/rooms", data={"mode": "learner", "level": "even-splits"}).url.path
+    controls = open_page(server, path, storage_state=server.cookies_of(staff))
+    controls.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', {get: () => 1000})")
+    posts = []
+    controls.on("request", lambda request: "advance" in request.url and posts.append(request))
+    controls.keyboard.press("Space")
+    controls.wait_for_selector(".deck[data-phase=voting]")
+    controls.keyboard.press("Space")
+    controls.click("#pause")
+    expect(controls.locator(".clock")).to_have_text("Paused")
+    assert len(posts) == 1

@@ -1,0 +1,171 @@
+"""The controls, rehearsal and a course's records, without a browser."""
+
+import re
+import time
+
+import pytest
+
+from app.levels.catalog import levels
+from app.rooms.modes import MODES
+from tests.courses.classroom import Classroom, ok, table
+from tests.rooms.halls import Hall, refusal
+
+
+@pytest.fixture(scope="module")
+def staff(server):
+    return server.instructor()
+
+
+@pytest.fixture(scope="module")
+def api(server, staff):
+    return server.api_of(staff)
+
+
+@pytest.fixture
+def hosted(server, api):
+    token = api.headers["Authorization"].removeprefix("Bearer ")
+    return lambda size=0, **wish: Hall(server, size, token, **wish)
+
+
+def cue(staff, hall):
+    return re.search(r'name="cue" value="([^"]+)"', staff.get(hall.path).text)[1]
+
+
+def advance(staff, hall):
+    ok(staff.post(f"{hall.path}/advance", data={"cue": cue(staff, hall)}))
+
+
+def until(done):
+    deadline = time.monotonic() + 60
+    while not done():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_press_that_arrives_twice_moves_once(staff, hosted):
+    hall = hosted()
+    for expected in (1, "voting"), (1, "revealed"), (2, "voting"):
+        press = {"cue": cue(staff, hall)}
+        for _ in range(2):
+            ok(staff.post(f"{hall.path}/advance", data=press))
+        assert (hall.state()["t"], hall.state()["phase"]) == expected
+
+
+def test_a_pause_stops_the_votes_and_the_timer(staff, hosted):
+    hall = hosted(1)
+    before = hall.open(1, seconds=60).json()["deadline"]
+    ok(staff.post(f"{hall.path}/pause", data={"on": "true"}))
+    assert refusal(hall.vote(hall.members[0], 1, 1)) == (409, "out_of_turn")
+    assert hall.state()["deadline"] is None
+    advance(staff, hall)
+    assert hall.vote(hall.members[0], 1, 1).status_code == 200
+    assert hall.state()["deadline"] > before
+
+
+def test_a_lock_and_a_removal_keep_people_out_until_they_are_undone(staff, hosted, bot):
+    hall = hosted(1)
+    pest = hall.join("Pest")
+    ok(staff.post(f"{hall.path}/lock", data={"on": "true"}))
+    assert "locked" in bot.post(f"{hall.path}/join").json()["detail"]
+    ok(hall.host.post(f"{hall.path}/join", headers=pest))
+    hall.open(1)
+    hall.vote(pest, 1, 1)
+    [person] = re.findall(r"/people/\d+", staff.get(f"{hall.path}/people?q=pES").text)
+    ok(staff.post(hall.path + person, data={"removed": "true"}))
+    assert hall.vote(pest, 1, 1).status_code == 403
+    assert hall.host.post(f"{hall.path}/join", headers=pest).status_code == 403
+    assert hall.reveal(1).json()["votes"] == {"1": 0, "-1": 0}
+    assert hall.state()["members"] == 1
+    ok(staff.post(hall.path + person, data={"removed": "false"}))
+    ok(staff.post(f"{hall.path}/lock", data={"on": "false"}))
+    hall.open(2)
+    ok(hall.vote(pest, 2, 1))
+    ok(bot.post(f"{hall.path}/join"))
+
+
+def test_a_vote_for_the_last_game_does_not_count_in_the_next(server, staff, hosted):
+    hall, phone = hosted(), server.guest()
+    phone.post("/r", data={"code": hall.code})
+    hall.open(1)
+    form = {"mode": "learner", "level": "even-splits", "number": 1}
+    for _ in range(2):
+        ok(staff.post(f"{hall.path}/next-game", data=form))
+    assert hall.open(1).json()["number"] == 2
+    ballot = {"t": 1, "prediction": 1}
+    assert phone.post(f"/r/{hall.code}/vote", data=ballot | {"game": 1}).status_code == 409
+    assert "Counted" in phone.post(f"/r/{hall.code}/vote", data=ballot | {"game": 2}).text
+
+
+def test_a_course_records_who_took_part_but_no_rehearsal(server, staff, api, hosted):
+    course = Classroom(server, staff, api)
+    ada, jose, *_ = course.enrol()
+    rehearsed = hosted(mode="labels", course_id=course.id)
+    ok(staff.post(f"{rehearsed.path}/rehearse", data={"count": 3}))
+    assert "Rehearsal: 3 simulated students" in staff.get(f"{rehearsed.path}/projector").text
+    rehearsed.open(1)
+    until(lambda: rehearsed.state()["voted"] == 3)
+
+    hall = hosted(level="even-splits", course_id=course.id)
+    voter, onlooker = course.browser_of(ada), course.browser_of(jose)
+    for phone in voter, onlooker:
+        phone.post("/r", data={"code": hall.code})
+    for t in (1, 2):
+        hall.open(t)
+        ok(voter.post(f"/r/{hall.code}/vote", data={"game": 1, "t": t, "prediction": 1}))
+        hall.reveal(t)
+    ok(hall.host.post(f"{hall.path}/end"))
+    assert "Ada" not in staff.get(f"{hall.path}/projector").text.replace("Prof. Ada", "")
+
+    title = levels()["even-splits"].title
+    dashboard = staff.get(f"{course.path}/dashboard").text
+    [results] = set(re.findall(r"/rooms/results/\d+", dashboard))
+    assert "2 mistakes" in staff.get(results).text
+    assert voter.get(results).status_code == 404
+    header, *rows = table(staff.get(f"{course.path}/grades/export"))
+    columns = [at for at, name in enumerate(header) if title in name]
+    took_part_and_score = [["1", "2"], ["1", ""], ["0", ""], ["0", ""]]
+    assert [[row[at] for at in columns] for row in rows] == took_part_and_score
+
+    ok(staff.post(f"{results}/delete"))
+    assert title not in staff.get(f"{course.path}/dashboard").text
+    until(lambda: hall.host.get(hall.path).status_code == 404)
+
+
+def one_of_each_board(offered):
+    return list({level.hypotheses["kind"]: level.id for level in reversed(offered)}.values())
+
+
+@pytest.mark.parametrize(
+    ("mode", "level"),
+    [
+        (name, level)
+        for name in ("learner", "nature")
+        for level in one_of_each_board(MODES[name].levels())
+    ],
+)
+def test_every_screen_draws_every_kind_of_class(server, staff, hosted, guest, mode, level):
+    hall = hosted(mode=mode, level=level, max_rounds=1)
+    guest.post("/r", data={"code": hall.code})
+    ok(staff.post(f"{hall.path}/rehearse", data={"count": 1}))
+    moment = ""
+    while "revealed" not in moment:
+        moment = cue(staff, hall)
+        ok(staff.post(f"{hall.path}/advance", data={"cue": moment}))
+        if "lobby" in moment and mode == "nature":
+            until(lambda: hall.state()["voted"])
+        assert hall.code[:3] in ok(staff.get(f"{hall.path}/projector")).text
+        assert hall.code in ok(guest.get(f"/r/{hall.code}")).text
+
+
+def test_every_level_can_be_raced_and_shown(staff, hosted):
+    hall = hosted(1)
+    for number, level in enumerate(levels().values(), 1):
+        form = {"mode": "race", "level": level.id, "number": number}
+        assert staff.post(f"{hall.path}/next-game", data=form, follow_redirects=False).is_redirect
+        hall.open(1)
+        runner = hall.members[0]
+        game = ok(hall.host.post(f"{hall.path}/game", headers=runner))
+        assert game["level"] == level.id
+        hall.reveal(1)
+        ok(staff.post(f"{hall.path}/show", data={"game": game["id"]}))
+        assert "Round 0 of 0" in ok(staff.get(f"{hall.path}/projector")).text
