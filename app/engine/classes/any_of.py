@@ -1,5 +1,6 @@
 """An email is spam iff it contains any of k words. Hypotheses are in dictionary order."""
 
+from functools import lru_cache
 from math import comb
 from random import Random
 from typing import Any, ClassVar, Literal, Self
@@ -50,17 +51,17 @@ class AnyOf(EmailClass):
     def positives(self, x: Email) -> Mask:
         # In dictionary order, the sets that start with a word end in a suffix of the shorter sets.
         present = set(x)
-        spare = self.n - self.k
         mask = np.zeros(self.n, dtype=bool)
         mask[list(x)] = True
         mask = mask[self.k - 1 :]
         for length in range(2, self.k + 1):
-            longer = np.ones(comb(spare + length, length), dtype=bool)
-            start = 0
-            for first in range(self.k - length, self.n - length + 1):
-                count = comb(self.n - first - 1, length - 1)
+            counts = _starting(self.n - self.k, length)
+            longer = np.ones(sum(counts), dtype=bool)
+            # Slices of a memoryview are cheaper than numpy's, and there can be thousands.
+            source, into, start = mask.data, longer.data, 0
+            for first, count in enumerate(counts, self.k - length):
                 if first not in present:
-                    longer[start : start + count] = mask[-count:]
+                    into[start : start + count] = source[-count:]
                 start += count
             mask = longer
         return mask
@@ -80,3 +81,9 @@ class AnyOf(EmailClass):
     def separator(self, h: Email, g: Email, rng: Random) -> Email | None:
         only_in_h = sorted(set(h) - set(g))
         return (rng.choice(only_in_h),) if only_in_h else None
+
+
+@lru_cache(maxsize=64)
+def _starting(spare: int, length: int) -> list[int]:
+    """For each word that the last `length` words of a filter can start with, how many ways."""
+    return [comb(left + length - 1, length - 1) for left in range(spare, -1, -1)]

@@ -44,7 +44,7 @@ class Dnf(FormulaClass):
 
     @property
     def _choices(self) -> AnyOf:
-        return AnyOf(n=self._term_count, k=self.k)
+        return _any_of(n=self._term_count, k=self.k)
 
     @property
     def size(self) -> int:
@@ -83,6 +83,9 @@ class Dnf(FormulaClass):
     def spam(self, h: Formula) -> int:
         fitting = ((self.emails_where(word, wanted == 1) for word, wanted in term) for term in h)
         return reduce(or_, (reduce(and_, emails) for emails in fitting))
+
+
+_any_of = cache(AnyOf)
 
 
 @cache

@@ -1,7 +1,8 @@
 """Numbers the binary trees that a set of leaves and operators can make.
 
 An expression is a leaf or (operator, left, right). Those with k operators are in order of the
-size of the left side, then the operator, then the left side, then the right.
+size of the left side, then the operator, then the two sides. The side with more choices
+changes fastest, since numpy is slow along a short last axis.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,7 +19,7 @@ from app.engine.reading import quote
 Symbol = int | str
 Expression = Any
 Values = NDArray[Any]
-# Given an operator, a column of left values and a row of right ones, fills in their table.
+# Given an operator, left values and right ones that broadcast, fills in their table.
 Apply = Callable[[Any, Values, Values, Values], object]
 
 
@@ -45,7 +46,7 @@ class Grammar:
                 break
             index -= len(operators) * lefts * rights
         operator, sides = divmod(index, lefts * rights)
-        left, right = divmod(sides, rights)
+        left, right = divmod(sides, rights) if lefts <= rights else divmod(sides, lefts)[::-1]
         return (
             operators[operator],
             self.expression(i, left, False),
@@ -89,13 +90,12 @@ def _fill(
         for i in range(k):
             left, right = inner[i], inner[k - 1 - i]
             for operator in operators:
-                table = out[start : start + len(left) * len(right)].reshape(len(left), -1)
+                table = out[start : start + len(left) * len(right)]
                 start += table.size
-                if len(right) > 8 or len(left) < 500:
-                    apply(operator, left[:, None], right, table)
-                    continue
-                for column, value in enumerate(right):  # numpy is slow along a short last axis
-                    apply(operator, left, value, table[:, column])
+                if len(left) <= len(right):
+                    apply(operator, left[:, None], right, table.reshape(len(left), -1))
+                else:
+                    apply(operator, left, right[:, None], table.reshape(len(right), -1))
 
 
 @cache
