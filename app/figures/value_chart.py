@@ -19,8 +19,9 @@ class ValueChart(NamedTuple):
     levels: list[float]  # of the horizontal rules, from the lowest
 
     @classmethod
-    def of(cls, review: Review, rounds: Sequence[Round]) -> "ValueChart":
-        scores = [0, *(played.score for played in rounds)]
+    def of(cls, review: Review, rounds: Sequence[Round], score: float) -> "ValueChart":
+        # The log leaves out losses that were still sealed when a game stopped.
+        scores = [*[0, *(played.score for played in rounds)][:-1], score]
         series = [scores, review.values, *(race.scores for race in review.races)]
         points = [point for each in series for point in each]
         low, high = min(points), max(*points, min(points) + 1)

@@ -20,6 +20,7 @@ class Moment(NamedTuple):
     earlier: list[Round]
     played: Round | None  # None where Nature stopped instead
     flaws: list[Flaw]
+    after: Scene | None = None  # for games whose boards show an answer only once it is given
 
     def asking(self, x: Instance | None) -> Scene:
         return self.before._replace(x=x)
@@ -31,4 +32,8 @@ async def moment_at(site: Site, game: LiveGame, t: int, flaws: list[Flaw]) -> Mo
     rounds = await play.rounds(site, game, max(0, t - 1 - ROUNDS_SHOWN), t)
     played = rounds.pop() if t <= game.position.t else None
     scene = Scene(board_for(position.setup.hypotheses), view(position, position.setup.role))
-    return Moment(t, scene, rounds, played, flaws)
+    moment = Moment(t, scene, rounds, played, flaws)
+    if played is None or position.setup.hypotheses.counts_mistakes:
+        return moment
+    later = game.position if t == game.position.t else await play.position_after(site, game, t)
+    return moment._replace(after=scene._replace(view=view(later, position.setup.role)))

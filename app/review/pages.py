@@ -39,7 +39,7 @@ async def show_review(
         "key": key,
         "review": review,
         "rounds": rounds,
-        "chart": ValueChart.of(review, rounds),
+        "chart": ValueChart.of(review, rounds, game.position.score),
         "moment": moment,
         "last": last,
         "spoiler": spoilers.warning(at_stake) if at_stake else None,
