@@ -55,7 +55,7 @@ def complexity(level: Level) -> Chart:
         here = point if hypotheses == level.setup.hypotheses else here
     return Chart(
         "The measured time of a round of Halving. Once the list is long, each further mistake "
-        "in the bound doubles it.",
+        "in the bound about doubles it.",
         "log₂|H|, the mistake bound",
         {bits: str(bits) for bits in range(0, 25, 4)},
         TIMES,

@@ -50,10 +50,11 @@ class Sliders(Vectors):
         rng = np.random.default_rng(scene.view.t)
         drawn = rng.integers(-self.r, self.r + 1, (SUGGESTED_FROM, hypotheses.weights))
         drawn[:, hypotheses.d :] = self.r
+        drawn = drawn[drawn.any(axis=1)]  # nobody errs on zero
         if isinstance(learner, CentreLearner):
-            margins = np.abs(drawn @ learner.w) / (np.linalg.norm(drawn, axis=1) + 1e-9)
+            margins = np.abs(drawn @ learner.w) / np.linalg.norm(drawn, axis=1)
             drawn = drawn[np.argsort(margins, kind="stable")]
-        return [tuple(x) for x in drawn[:SUGGESTED, : hypotheses.d].tolist()]
+        return list(dict.fromkeys(map(tuple, drawn[:, : hypotheses.d].tolist())))[:SUGGESTED]
 
     def shadow_reach(self, scene: Scene) -> float:
         wide = isinstance(scene.view.learner, Ellipsoid)
