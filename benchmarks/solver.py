@@ -4,6 +4,7 @@ python -m benchmarks.solver
 """
 
 import asyncio
+from functools import partial
 from random import Random
 from statistics import median
 from time import perf_counter, process_time
@@ -12,6 +13,7 @@ from typing import Any
 import aiohttp
 
 from app.engine.classes import read_class
+from app.engine.random_play import random_prediction
 from app.engine.setup import Setup
 from app.engine.solver.budget import OutOfBudget
 from app.engine.solver.par import par_of
@@ -64,9 +66,13 @@ async def finished_game(http: aiohttp.ClientSession, bot: dict[str, str], level:
     rng, hypotheses, path = Random(0), level.setup.hypotheses, f"/games/{game['id']}"
     while game["status"] == "playing":
         if level.role == "nature":
-            move = {"x": hypotheses.random_instance(rng), "y": "opposite"}
+            pool = game["declared"] and hypotheses.pool(
+                hypotheses.read_hypothesis(game["declared"])
+            )
+            x = rng.choice(pool) if pool else hypotheses.random_instance(rng)
+            move = {"x": x, "y": "opposite"}
         else:
-            move = {"prediction": rng.choice([1, -1])}
+            move = {"prediction": random_prediction(hypotheses.prediction_schema, game["x"], rng)}
         game = (await call(http, bot, "PUT", f"{path}/rounds/{game['t'] + 1}", move))["game"]
     return path
 
@@ -76,12 +82,9 @@ async def reviews(served: Served) -> None:
     async with served.client() as http:
         bot = await new_bot(http)
         for level in levels().values():
-            hypotheses = level.setup.hypotheses
-            if hypotheses.deals_target or "enum" not in hypotheses.prediction_schema:
-                continue  # no search runs for these, and their moves are not signs
             path, times = await finished_game(http, bot, level), []
-            cpu = served.cpu_seconds()
             await asyncio.sleep(HUMAN_PAUSE_SECONDS)
+            cpu = served.cpu_seconds()
             for _ in range(2):
                 start = perf_counter()
                 async with http.get(f"{path}/review") as reply:
@@ -109,18 +112,12 @@ async def others_wait(served: Served) -> None:
         ):
             bot = await new_bot(http)
             path = f"/games/{(await call(http, bot, 'POST', '/games', body))['id']}/hint"
-            ratios = []
+            ask, ratios = partial(call, http, bot, "POST", path, {"accept": True}), []
             for _ in range(3):
                 alone = await drive(served, steps, 2)
-                asking = asyncio.create_task(ask_for_ever(http, bot, path))
-                ratios.append((await drive(served, steps, 2)).p99_ms / alone.p99_ms)
-                asking.cancel()
+                crowded, _ = await asyncio.gather(drive(served, steps, 2), drive(served, [ask], 2))
+                ratios.append(crowded.p99_ms / alone.p99_ms)
             print(f"asks for hints on {name} without a pause: {median(ratios):.2f}")
-
-
-async def ask_for_ever(http: aiohttp.ClientSession, bot: dict[str, str], path: str) -> None:
-    while True:
-        await call(http, bot, "POST", path, {"accept": True})
 
 
 if __name__ == "__main__":
