@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 from fastapi import Depends, Request, Response
 
@@ -12,7 +13,7 @@ from app.courses.access import Place, require_course_instructor, require_place, 
 from app.site import Site
 from app.web.context import Caller, Member, ThisSite
 from app.web.fields import RowId
-from app.web.rendering import redirect, render
+from app.web.rendering import LOOPBACK, full_address, redirect, render
 from app.web.replies import problems
 
 Requirement = Callable[[Site, Identity, int], Awaitable[Place]]
@@ -52,6 +53,7 @@ def show(request: Request, place: Place, template: str, **context: Any) -> Respo
         place=place,
         course=course,
         here=f"{request.scope['root_path']}/courses/{course.id}",
+        only_local=urlsplit(full_address(request, "")).hostname in LOOPBACK,
         at=partial(times.spoken, zone=course.time_zone),
         as_field=partial(times.as_field, zone=course.time_zone),
         **context,

@@ -84,6 +84,8 @@ async def import_class_list(
     except UnclearColumns as unclear:
         return show(request, place, template, status=422, unclear=unclear, **shown)
     except Invalid as refusal:
+        if form.column and form.about == about:
+            raise  # as a notice, so that the choice of columns stays to be corrected
         return show(request, place, template, status=422, refusal=refusal.detail, **shown)
     seen = _fingerprint(f"{about} {shown['options'].get('columns')} {preview.roster.source}")
     if form.confirm != seen:

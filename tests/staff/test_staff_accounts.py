@@ -58,3 +58,19 @@ def test_a_taken_username_does_not_use_the_invitation_up(server, guest):
     form = {"name": "Bo", "username": "Taken", "password": PASSWORD}
     assert "has an account here" in guest.post(link, data=form).text
     assert server.accept(link).get("/account").is_success
+
+
+def test_a_course_keeps_an_instructor_and_passes_to_the_owner_when_theirs_leaves(own_server):
+    owner = own_server.accept(owner_links(own_server)[0], "owner")
+    leaving = own_server.instructor("leaving")
+    course = leaving.post("/courses", data={"title": "Orphan"}).url.path.removesuffix("/dashboard")
+    assert owner.get(course).status_code == 404
+    demote = {"username": "leaving", "role": "assistant"}
+    assert "needs an instructor" in leaving.post(f"{course}/staff", data=demote).text
+    assert leaving.post(f"{course}/staff", data=demote | {"username": "Owner"}).is_success
+    assert [owner.get(course + each).status_code for each in ("", "/settings")] == [200, 403]
+    closing = re.search(r'action="(/account/colleagues/\d+/close)"', owner.get("/account").text)[1]
+    assert owner.post(closing).is_success
+    assert leaving.get(course).status_code == 401
+    assert sign_in(leaving, "leaving") == 401
+    assert owner.get(f"{course}/settings").is_success
