@@ -11,7 +11,7 @@ import asyncio
 import io
 import time
 import tracemalloc
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from importlib import import_module
 from statistics import median
 from typing import Any
@@ -24,7 +24,7 @@ from app.datasets.race import race
 from app.datasets.racers import PerceptronRacer
 from app.datasets.reading import Reading, read_data
 from app.tables.table import MB
-from app.tables.writing import write_csv, write_xlsx
+from app.tables.writing import Cell, write_csv, write_xlsx
 from benchmarks.harness import HTMX, Served, call, serve
 from benchmarks.players import api_nature
 
@@ -45,7 +45,7 @@ def texts(rows: int, length: int, vocabulary: int) -> bytes:
     chances = 1 / np.arange(1, vocabulary + 1)
     words = rng.choice(vocabulary, (rows, length), p=chances / chances.sum())
     y = np.isin(words, range(40, 48)).any(axis=1) != (rng.random(rows) < 0.03)
-    table = (
+    table: Iterator[list[Cell]] = (
         [" ".join(f"w{word}" for word in row.tolist()), int(label)]
         for row, label in zip(words, y, strict=True)
     )

@@ -57,6 +57,7 @@ def examples_of(frame: Frame, columns: list[Column], choice: Choice) -> Examples
         )
     uses = list(choice.uses.values())
     cuts = min(MOST_CUTS, max(1, CUT_BUDGET // (len(y) * uses.count("number") or 1) - 1))
+    negating = len(y) * uses.count("category") * MOST_NEGATED <= 2 * CUT_BUDGET
     most_words = MOST_WORDS // (uses.count("text") or 1)
     always = np.ones((len(y), 1), dtype=bool)
     values = [Block(csr_array(always), [BIAS])]
@@ -71,7 +72,7 @@ def examples_of(frame: Frame, columns: list[Column], choice: Choice) -> Examples
             features.append(_thresholds(name, x, y, cuts))
         elif use == "category":
             values.append(_categories(column, cells))
-            features += [values[-1], *_negations(values[-1], name)]
+            features += [values[-1], *(_negations(values[-1], name) if negating else [])]
         else:
             where = "" if uses.count("text") == 1 else f" in {name}"
             words = _presence(map(words_of, cells), lambda word: quoted(word) + where)  # noqa: B023

@@ -7,7 +7,7 @@ from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
-from app.datasets.cells import folded, shortened, words_of
+from app.datasets.cells import WORD, folded, shortened, words_of
 from app.engine.classes.base import HypothesisClass
 from app.engine.uploaded import Dataset, Record
 from app.engine.view import View
@@ -18,6 +18,7 @@ from app.figures.curves import Curve
 MOST_STRIPS = 4
 MOST_TALLIES = 14
 LEAST_LEAN = 0.1
+WORDS_AND_GAPS = re.compile(f"({WORD.pattern})")
 
 
 class Strip(NamedTuple):
@@ -74,13 +75,10 @@ class Records(Board):
         fields = []
         for at, (name, use) in enumerate(self._columns):
             tallies, cell = self._tallies(scene, at, x), x["cells"][at]
-            parts = []
-            for part in re.split(r"(\s+)", cell) if use == "text" else [cell]:
-                states = (
-                    tallies[token].state for token in sorted(_tokens(use, part) & tallies.keys())
-                )
-                parts.append((part, next(filter(None, states), "")))
-            fields.append((name, use, parts))
+            parts = WORDS_AND_GAPS.split(cell) if use == "text" else [cell]
+            found = (tallies.get(folded(part)) for part in parts)
+            states = (tally.state if tally else "" for tally in found)
+            fields.append((name, use, list(zip(parts, states, strict=True))))
         return fields
 
     def tallies(self, scene: Scene) -> list[Tally]:

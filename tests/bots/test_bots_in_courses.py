@@ -45,7 +45,12 @@ def test_a_gauntlet_is_graded_homework(server, classroom):
         assert time.monotonic() < deadline
     assert points == 1  # one game of ten at par
     assert "No attempts are left" in bot.post("/gauntlets", json=asked).text
-    for path in ("/dashboard", f"/assignments/{assignment['id']}/results", "/leaderboard", "/grades"):
+    for path in (
+        "/dashboard",
+        f"/assignments/{assignment['id']}/results",
+        "/leaderboard",
+        "/grades",
+    ):
         ok(classroom.pages.get(classroom.path + path))
 
 

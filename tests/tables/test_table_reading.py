@@ -1,8 +1,12 @@
 import io
+import re
 import zipfile
+from datetime import date, datetime
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 from app.engine.errors import Invalid
 from app.tables.reading import read_table
@@ -11,6 +15,16 @@ from app.tables.writing import write_xlsx
 
 LIMITS = Limits(size=MB, rows=1_000, columns=50)
 ROWS = [["name", "score"], ["Peña, José", "8,5"], ["Brük", "7"]]
+
+
+def rewritten(workbook, change):
+    """The workbook with a change to the XML of its sheets."""
+    book, file = zipfile.ZipFile(io.BytesIO(workbook)), io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name in book.namelist():
+            part = book.read(name)
+            archive.writestr(name, change(part) if "worksheets/" in name else part)
+    return file.getvalue()
 
 
 def cells(content, **options):
@@ -61,13 +75,9 @@ def test_a_table_copied_from_a_page_loses_its_fence_and_its_hard_spaces():
 
 
 def test_a_long_sheet_is_refused_before_it_is_parsed():
-    book = zipfile.ZipFile(io.BytesIO(b"".join(write_xlsx(["x"], [[n] for n in range(2_000)]))))
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as spoiled:
-        for name in book.namelist():
-            spoiled.writestr(name, book.read(name).replace(b"<v>500</v>", b"<v>no number</v>"))
+    book = b"".join(write_xlsx(["x"], [[n] for n in range(2_000)]))
     with pytest.raises(Invalid, match="limit of 1,000"):
-        cells(file.getvalue())
+        cells(rewritten(book, lambda xml: xml.replace(b"<v>500</v>", b"<v>no number</v>")))
 
 
 def test_a_text_that_many_cells_share_counts_each_time():
@@ -118,3 +128,22 @@ def test_a_workbook_reads_as_its_cells_show():
     assert list(table.rows) == [(1, ["id", "x"]), (4, ["00007319", "2"])]
     assert (table.source.sheet, table.source.sheets) == ("List", ("Sheet", "List"))
     assert cells(saved(book), sheet="Sheet") == [["Only a note"]]
+
+
+def test_every_kind_of_cell_is_read():
+    book = openpyxl.Workbook()
+    styled = CellRichText("a <", TextBlock(InlineFont(b=True), "b> c"))
+    book.active.append([date(2024, 1, 31), datetime(2024, 1, 31, 9, 30), True, None, 0.1, -3])  # noqa: DTZ001
+    book.active.append([styled, "two_x000D_\nlines", "#N/A", "=1+1", 1e-7, 12345678901234567])
+    shown = [
+        ["2024-01-31", "2024-01-31 09:30:00", "True", "", "0.1", "-3"],
+        ["a <b> c", "two\r\nlines", "#N/A", "", "1e-07", "1.234567890123457e+16"],
+    ]
+    assert cells(saved(book)) == shown
+
+    def prefixed(xml):
+        return re.sub(rb"<(/?)(?=\w)", rb"<\1x:", xml).replace(b"xmlns=", b"xmlns:x=")
+
+    assert cells(rewritten(saved(book), prefixed)) == shown
+    with pytest.raises(Invalid, match="damaged"):
+        cells(rewritten(saved(book), lambda xml: b'<!DOCTYPE x [<!ENTITY a "b">]>' + xml))
