@@ -21,7 +21,7 @@ class Meeting(BaseModel):
     points: float | None = Field(description="1 for a win, 0.5 for a draw, null while playing.")
 
 
-class Entrant(BaseModel):
+class Contestant(BaseModel):
     rank: int
     id: int
     name: str
@@ -32,12 +32,12 @@ class Entrant(BaseModel):
 class CrossTable(BaseModel):
     id: int
     playing: int = Field(description="Matches that are not over yet.")
-    entrants: list[Entrant]
+    entrants: list[Contestant]
 
 
 def _reply(table: Table) -> CrossTable:
     entrants = [
-        Entrant(
+        Contestant(
             **entrant._asdict(),
             matches=[
                 Meeting(rival=rival, **cell._asdict()) for rival, cell in entrant.cells.items()

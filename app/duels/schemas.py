@@ -9,9 +9,9 @@ from app.duels.service import LONGEST_MOVE_SECONDS, MOVE_SECONDS
 from app.duels.waiting import LONGEST_WAIT
 from app.engine.setup import Role
 from app.play.game import tidy
-from app.play.schemas import ClassSpec, GameReply
+from app.play.schemas import ClassSpec, GameReply, Instance, Prediction, Wish
 from app.web.fields import MOST_ROWS
-from app.web.replies import Body
+from app.web.replies import Body, examples
 
 
 class DuelRules(Body):
@@ -21,6 +21,8 @@ class DuelRules(Body):
 
 
 class NewDuel(DuelRules):
+    model_config = examples({"role": "nature", "class": {"kind": "words", "n": 20}, "match": True})
+
     role: Role = Field(description="Your seat, in a match for the first game.")
     match: bool = Field(default=False, description="Play twice, with the seats swapped.")
     course: int | None = Field(
@@ -38,15 +40,17 @@ class Challenge(BaseModel):
 
 
 class PoseBody(Body):
-    x: Any = Field(description="An instance: see the class's `x` in the catalog.", examples=[3])
+    x: Instance = Field(
+        description="An instance: see the class's `x` in the catalog.", examples=[3]
+    )
 
 
 class PredictBody(Body):
-    prediction: Any = Field(examples=[1])
+    prediction: Prediction = Field(examples=[1])
 
 
 class RevealBody(Body):
-    y: Any = Field(examples=["opposite"])
+    y: Wish = Field(examples=["opposite"])
     witness: Any = Field(default=None, description="After `unverified`: a hypothesis that fits.")
 
 
@@ -69,6 +73,8 @@ class DuelReply(BaseModel):
 
 
 class WaitBody(Body):
+    model_config = examples({"roles": ["nature", "learner"], "kinds": ["thresholds"], "wait": 0})
+
     roles: list[Role] = Field(min_length=1, max_length=2, description="The seats that you play.")
     kinds: list[str] = Field(
         default=[], max_length=100, description="The classes that you play. Empty means all."

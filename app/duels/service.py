@@ -32,6 +32,7 @@ MOVE_SECONDS = 120
 LONGEST_MOVE_SECONDS = 7 * 24 * 3600
 MOST_SHOWN = 30
 MOST_OPEN = 1000  # challenges by one author
+MOST_AGAINST_A_BOT = 500  # each is a thread on its author's machine
 
 _CHALLENGER, _RIVAL = PLAYER.alias("challenger"), PLAYER.alias("rival")
 WITH_NAMES = (
@@ -170,7 +171,7 @@ async def challenge(
     def store_once(connection: sa.Connection) -> str:
         if made := store.game_id_by_key(connection, player_id, key):
             return made
-        _require_room(connection, player.author_id or player_id)
+        _require_room(connection, player.author_id or player_id, bot_id)
         add_duel(connection, game, key, rival_id=bot_id, is_match=rules.is_match, listing=listing)
         return game.id
 
@@ -181,12 +182,15 @@ async def challenge(
     return stored
 
 
-def _require_room(connection: sa.Connection, author_id: int) -> None:
-    held = sa.select(sa.func.count()).where(
-        DUEL.c.challenger_id.in_(_family(author_id)), DUEL.c.finished_at.is_(None)
-    )
-    if connection.execute(held).scalar_one() >= MOST_OPEN:
+def _require_room(connection: sa.Connection, author_id: int, bot_id: int | None) -> None:
+    def open_duels(condition: sa.ColumnElement[bool]) -> int:
+        query = sa.select(sa.func.count()).where(condition, DUEL.c.finished_at.is_(None))
+        return connection.execute(query).scalar_one()
+
+    if open_duels(DUEL.c.challenger_id.in_(_family(author_id))) >= MOST_OPEN:
         raise SlowDown(f"You have {MOST_OPEN:,} open duels. Finish some first.", retry_after=60)
+    if bot_id and open_duels(DUEL.c.rival_id == bot_id) >= MOST_AGAINST_A_BOT:
+        raise SlowDown("This bot has its hands full. Try again soon.", retry_after=10)
 
 
 async def accept(site: Site, player_id: int, code: str) -> Seated:

@@ -83,7 +83,8 @@ async def watchable(site: Site, viewer: Identity | None, game_id: str, key: str 
         if viewer and await may_watch(site, viewer, game):
             return game
     level, result = game.level, game.result
-    if game.position.over and game.terms.venue == SANDBOX:
+    record = game.terms.par_kind == "best_known" and (result or 0) > (game.par or 0)
+    if game.position.over and game.terms.venue == SANDBOX and not record:
         return game  # no page lists these, so its player has shared the address
     if level is None or game.terms.venue != level.venue or result is None:
         raise NotFound(NO_SUCH_GAME)

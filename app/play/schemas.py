@@ -11,7 +11,8 @@ from app.engine.solver.par import ParKind
 from app.engine.view import View, view
 from app.play.clock import Clock
 from app.play.game import Better, LiveGame, better_for
-from app.web.replies import Body
+from app.play.shapes import shape
+from app.web.replies import Body, examples
 
 ClassSpec = Annotated[
     dict[str, Any],
@@ -19,11 +20,20 @@ ClassSpec = Annotated[
         description="A `kind` from the catalog, with its parameters.",
         examples=[{"kind": "thresholds", "r": 100}],
     ),
+    shape("class"),
 ]
+Instance = Annotated[Any, shape("x")]
+Prediction = Annotated[Any, shape("prediction")]
+Wish = Annotated[Any, shape("wish")]
 
 
 class NewGame(Body):
     """Either `level`, or `role`, `class` and `opponent` for a sandbox game."""
+
+    model_config = examples(
+        {"level": "first-game"},
+        {"role": "nature", "class": {"kind": "thresholds", "r": 100}, "opponent": "halving"},
+    )
 
     level: str | None = Field(default=None, description="The id of a level in the catalog.")
     restart: bool = Field(default=False, description="End your open game of the level first.")
@@ -51,26 +61,34 @@ class NewGame(Body):
 class MoveBody(Body):
     """Nature sends `x` and `y`. The Learner sends `prediction`."""
 
-    x: Any = Field(default=None, description="An instance: see the class's `x` in the catalog.")
-    y: Any = Field(default=None, description='A label, or "opposite" for a mistake if one can be.')
-    prediction: Any = Field(default=None, examples=[1])
+    model_config = examples({"x": 50, "y": "opposite"}, {"prediction": 1})
+
+    x: Instance = Field(
+        default=None, description="An instance: see the class's `x` in the catalog."
+    )
+    y: Wish = Field(default=None, description='A label, or "opposite" for a mistake if one can be.')
+    prediction: Prediction = Field(default=None, examples=[1])
     witness: Any = Field(default=None, description="After `unverified`: a hypothesis that fits.")
 
 
 class PreviewBody(Body):
-    x: Any
+    x: Instance
 
 
 class PreviewReply(BaseModel):
-    prediction: JsonValue = Field(description="What the built-in learner would predict.")
-    allowed: list[JsonValue] = Field(description="The labels that keep the game realizable.")
+    prediction: Annotated[Any, shape("prediction", nullable=True)] = Field(
+        description="What the built-in learner would predict."
+    )
+    allowed: list[int] = Field(description="The labels that keep the game realizable.")
 
 
 class RoundReply(BaseModel):
     t: int
-    x: JsonValue
-    prediction: JsonValue
-    y: JsonValue = Field(description="Null, like `loss`, until a withholding board ends.")
+    x: Instance
+    prediction: Prediction
+    y: Annotated[Any, shape("y", nullable=True)] = Field(
+        description="Null, like `loss`, until a withholding board ends."
+    )
     mistake: bool | None
     loss: int | float | None
 
@@ -100,8 +118,12 @@ class GameReply(BaseModel):
     par_kind: ParKind | None
     baseline: int | float | None = Field(description="The naive rule's score on the same board.")
     remaining: int | None = Field(description="The size of the version space, where it is listed.")
-    x: JsonValue = Field(description="The instance that awaits the Learner's prediction.")
-    prediction: JsonValue = Field(description="In a duel: the prediction that awaits its label.")
+    x: Annotated[Any, shape("x", nullable=True)] = Field(
+        description="The instance that awaits the Learner's prediction."
+    )
+    prediction: Annotated[Any, shape("prediction", nullable=True)] = Field(
+        description="In a duel: the prediction that awaits its label."
+    )
     duel: DuelSeat | None
     state: dict[str, JsonValue] | None = Field(description="The built-in learner's public state.")
     declared: JsonValue = Field(description="For Nature: the target that it declared or was dealt.")

@@ -18,6 +18,7 @@ from app.figures.boards import board_for
 from app.levels.catalog import level_after
 from app.play import sandbox, service
 from app.play.game import LiveGame
+from app.play.live import payer
 from app.play.screen import ROUNDS_SHOWN, Screen
 from app.site import Site
 from app.web.context import site_of
@@ -43,16 +44,19 @@ def read_move(form: QueryParams, game: LiveGame, seat: Role) -> Move:
 
 async def drawn(site: Site, game: LiveGame, draw: Callable[[], Response]) -> Response:
     """The figures of a large class take as long as its rounds, so they leave the event loop too."""
-    return await site.compute.run(min(game.position.setup.cost, Cost.ARRAYS), draw)
+    cost = min(game.position.setup.cost, Cost.ARRAYS)
+    return await site.compute.run(cost, draw, payer=payer(game.terms, game.player_id))
 
 
 async def _with_duel(site: Site, screen: Screen) -> Screen:
     """Adds the players, and for a Nature who is to reveal, what each label would do."""
     game = screen.game
     screen = screen._replace(duel=await timekeeper.settled(site, code_of(game)))
-    if not (screen.to_move and game.position.turn == "y"):
+    # A class with only one instance has no picker to ask for its preview.
+    x = game.position.setup.hypotheses.x_schema.get("const", game.position.x)
+    if not (screen.to_move and screen.scene.view.seat == "nature") or x is None:
         return screen
-    seen = await service.preview(site, service.Seated(game, "nature"), game.position.x, True)
+    seen = await service.preview(site, service.Seated(game, "nature"), x, explained=True)
     return screen._replace(preview=seen._replace(prediction=game.position.prediction))
 
 

@@ -4,7 +4,9 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
 
+from app.play import shapes
 from app.web.context import Visitor
+from app.web.errors import STATUSES
 from app.web.rendering import render
 from app.web.replies import Problem
 
@@ -12,12 +14,16 @@ router = APIRouter()
 
 
 def document_problems(app: FastAPI) -> None:
-    """Routes name the Problem schema by reference, so the document has to hold it."""
+    """Routes only name the schemas of problems, classes and moves, so this adds them."""
     generate = app.openapi
 
     def openapi() -> dict[str, Any]:
         document = generate()
-        document["components"]["schemas"].setdefault("Problem", Problem.model_json_schema())
+        schemas = document["components"]["schemas"]
+        if "Problem" not in schemas:
+            schemas["Problem"] = Problem.model_json_schema()
+            schemas["Problem"]["properties"]["code"]["enum"] = list(STATUSES)
+            shapes.fill_in(document)
         return document
 
     app.openapi = openapi  # type: ignore[method-assign]

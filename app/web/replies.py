@@ -25,6 +25,11 @@ class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
+def examples(*bodies: dict[str, Any]) -> ConfigDict:
+    """A model's `model_config`, to show whole examples of it."""
+    return ConfigDict(json_schema_extra={"examples": list(bodies)})
+
+
 class Problem(BaseModel):
     """A refusal, as in RFC 9457. A refused request changes nothing."""
 
@@ -41,7 +46,12 @@ class Problem(BaseModel):
 def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
     """The refusals that a route documents."""
     content = {PROBLEM_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
-    return {status: {"description": MEANINGS[status], "content": content} for status in statuses}
+    pause = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
+    return {
+        status: {"description": MEANINGS[status], "content": content}
+        | ({"headers": pause} if status in (429, 503) else {})
+        for status in statuses
+    }
 
 
 def as_json(content: Any, status: int = 200) -> Response:

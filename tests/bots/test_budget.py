@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -32,7 +33,8 @@ def order_of(budget, players):
     async def everyone():
         await asyncio.gather(*map(job, players))
 
-    asyncio.run(everyone())
+    with ThreadPoolExecutor(1) as apart:  # Playwright may hold this thread's event loop
+        apart.submit(asyncio.run, everyone()).result()
     return order
 
 
