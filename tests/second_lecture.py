@@ -1,9 +1,10 @@
 """The second lecture's levels, and a finger that plays them."""
 
+from app.figures.boards import board_for
+from app.figures.second.base import ShortBoard
 from app.levels.catalog import levels
-from tests.pages import answer
 
-LEVELS = [level for level in levels().values() if level.setup.contenders]
+LEVELS = [level for level in levels().values() if isinstance(board_for(level.setup.hypotheses), ShortBoard)]
 
 
 def tap_figure(page, across, down):
@@ -22,7 +23,3 @@ def choose(page, rng):
     else:
         tap_figure(page, rng.uniform(0.1, 0.9), rng.uniform(0.1, 0.9))
     return page.locator("#confirm")
-
-
-def play_round(page, rng):
-    answer(page, choose(page, rng))

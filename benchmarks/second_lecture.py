@@ -1,0 +1,112 @@
+"""The second lecture's levels: what they cost a server, and what each one's idea gains.
+
+python -m benchmarks.second_lecture            CPU time of starts and rounds, by API and by page
+python -m benchmarks.second_lecture --effects  mean scores of par and of the baselines
+"""
+
+import asyncio
+import re
+import time
+from collections.abc import Awaitable
+from random import Random
+from statistics import median
+from typing import Any, TypeVar
+
+import aiohttp
+import numpy as np
+import typer
+
+from app.engine import referee
+from app.engine.random_play import random_prediction
+from app.figures.boards import board_for
+from app.figures.second.base import ShortBoard
+from app.levels.catalog import Level, levels
+from benchmarks.harness import HTMX, Served, call, new_bot, serve
+
+Result = TypeVar("Result")
+LEVELS = [level for level in levels().values() if isinstance(board_for(level.setup.hypotheses), ShortBoard)]
+
+
+class Meter:
+    """The server's CPU time for one request at a time, in milliseconds."""
+
+    def __init__(self, served: Served) -> None:
+        # Linux's clock for another process, which is far finer than its accounting ticks.
+        self._clock = (~served.process.pid << 3) | 2
+        self.spent: dict[str, list[float]] = {}
+
+    async def time(self, what: str, request: Awaitable[Result]) -> Result:
+        before = time.clock_gettime(self._clock)
+        result = await request
+        self.spent.setdefault(what, []).append(1000 * (time.clock_gettime(self._clock) - before))
+        return result
+
+
+async def by_api(http: aiohttp.ClientSession, meter: Meter, level: Level, rng: Random) -> None:
+    headers, schema = await new_bot(http), level.setup.hypotheses.prediction_schema
+    game = await meter.time("start", call(http, headers, "POST", "/games", {"level": level.id}))
+    while game["status"] == "playing":
+        if level.role == "nature":
+            move = {"x": rng.choice(game["declared"][1]), "y": "opposite"}
+        else:
+            move = {"prediction": random_prediction(schema, game["x"], rng)}
+        address = f"/games/{game['id']}/rounds/{game['t'] + 1}"
+        game = (await meter.time("api", call(http, headers, "PUT", address, move)))["game"]
+
+
+async def by_page(http: aiohttp.ClientSession, meter: Meter, level: Level, rng: Random) -> None:
+    async with http.post(f"/play/{level.id}", headers=HTMX) as reply:
+        game, cookie = reply.headers["HX-Redirect"], reply.headers["Set-Cookie"].split(";")[0]
+
+    async def fetch(method: str, address: str, form: Any = None) -> str:
+        headers = HTMX | {"Cookie": cookie}
+        async with http.request(method, address, data=form, headers=headers) as reply:
+            return await reply.text()
+
+    html, schema = await fetch("GET", game), level.setup.hypotheses.prediction_schema
+    while found := re.search(r'name="t" value="(\d+)"', html):
+        picks = re.findall(r'data-pick="([^"]+)"', html.rpartition('<svg class="current"')[2])
+        answer = rng.choice(picks) if picks else random_prediction(schema, None, rng)
+        move = {"x": answer, "y": "opposite"} if level.role == "nature" else {"prediction": answer}
+        html = await meter.time("page", fetch("POST", f"{game}/rounds", {"t": found[1], **move}))
+
+
+async def costs(games: int) -> None:
+    with serve() as served:
+        async with served.client() as http:
+            print(f"Memory before any of them is played: {served.megabytes():.0f} MB")
+            print("| Level | Start | API round | Page round |\n|---|--:|--:|--:|")
+            for level in LEVELS:
+                rng, warm_up, meter = Random(0), Meter(served), Meter(served)
+                for each in [warm_up] + [meter] * games:
+                    await by_api(http, each, level, rng)
+                    await by_page(http, each, level, rng)
+                start, api, page = (median(meter.spent[what]) for what in ("start", "api", "page"))
+                print(f"| `{level.id}` | {start:.0f} | {api:.1f} | {page:.1f} |")
+            print(f"Memory after all of them: {served.megabytes():.0f} MB")
+
+
+def print_effects(seeds: int) -> None:
+    print("| Level | Score | Par | Baselines, and how often par does better |\n|---|---|---|---|")
+    for level in LEVELS:
+        games = (referee.start(level.setup, f"effects {seed}") for seed in range(seeds))
+        scores = np.array([[run[-1] for run in game.paces] for game in games])
+        gains = (scores - scores[:, :1]) * (1 if level.role == "learner" else -1)
+        par, *baselines = (
+            f"{contender.title} {mean:.2f}" + (f" ({wins:.0%})" if wins else "")
+            for contender, mean, wins in zip(
+                level.setup.contenders, scores.mean(axis=0), (gains > 0).mean(axis=0), strict=True
+            )
+        )
+        print(f"| `{level.id}` | {level.setup.hypotheses.unit} | {par} | {'; '.join(baselines)} |")
+
+
+def main(effects: bool = False, games: int = 5, seeds: int = 400) -> None:
+    if effects:
+        print_effects(seeds)
+    else:
+        asyncio.run(costs(games))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,102 @@
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages import answer, assert_accessible, assert_fits
+from tests.second_lecture import LEVELS, choose
+
+# Presses the page's own buttons from inside it, which is many times quicker than tapping.
+HURRY = """async () => {
+  const find = (selector) => document.querySelector(selector);
+  const until = async (done) => { while (!done()) await new Promise((go) => setTimeout(go, 2)); };
+  while (!find("#ending")) {
+    const t = find("#turn [name=t]").value;
+    find("[data-onward]")?.click();
+    find("[data-cycle]")?.click();
+    await until(() => find("#turn button.choice:enabled"));
+    const over = new Promise((go) => document.addEventListener("htmx:finally:request", function heard(event) {
+      if (event.detail.ctx.request.method === "POST") { document.removeEventListener(event.type, heard); go(); }
+    }));
+    find("#turn button.choice:enabled").click();
+    await over;
+    if (find("#turn [name=t]")?.value === t) throw new Error(`Round ${t} was refused`);
+  }
+}"""
+
+
+def started(open_page, server, level_id, **options):
+    page = open_page(server, f"/play/{level_id}", **options)
+    page.get_by_role("button", name="Start").click()
+    page.wait_for_selector("#turn")
+    page.wait_for_load_state()
+    return page
+
+
+@pytest.mark.parametrize("level", LEVELS, ids=lambda level: level.id)
+def test_a_phone_finishes_the_level_and_watches_the_algorithms(server, open_page, level):
+    page = started(open_page, server, level.id, phone=True, reduced_motion="reduce")
+    button = choose(page, Random(0))
+    expect(button).to_be_in_viewport(ratio=1)
+    expect(page.locator("svg.current")).to_be_in_viewport(ratio=1)
+    assert_fits(page)
+    answer(page, button)
+    page.evaluate(HURRY)
+    expect(page.locator("#runs h3")).to_have_count(len(level.setup.contenders))
+    page.locator("#contenders [name=t]").fill("1")
+    expect(page.locator("#runs .outcome").first).to_contain_text("Round 1")
+    assert_fits(page)
+
+
+def test_a_keyboard_picks_sees_the_board_end_and_goes_on_in_the_dark(server, open_page):
+    page = started(open_page, server, "sparsity", color_scheme="dark")
+    page.keyboard.press("Tab")
+    page.focus("[data-cycle='1']")
+    for t in 2, 3, 4:
+        page.keyboard.press("ArrowRight")
+        expect(page.locator("#confirm")).to_contain_text("Add ")
+        page.keyboard.press("Enter")
+        expect(page.locator("#turn [name=t]")).to_have_value(str(t))
+        expect(page.locator("[data-onward], [data-cycle='-1']").first).to_be_focused()
+    expect(page.locator("svg.recap")).to_contain_text("in the true recipe")
+    expect(page.locator("svg.current")).to_be_hidden()
+    assert_accessible(page)
+    page.keyboard.press("Enter")
+    expect(page.locator("svg.current")).to_be_visible()
+    page.evaluate(HURRY)
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(page.locator("#runs .outcome").first).to_contain_text("Round 2")
+    assert_accessible(page)
+
+
+def test_a_tap_on_the_figure_sets_the_number_that_is_played(server, open_page):
+    page = started(open_page, server, "gradient-descent", phone=True)
+    box = page.locator("svg.current .water").bounding_box()
+    page.touchscreen.tap(box["x"] + box["width"] * (250 - 28) / 304, box["y"] + 20)
+    expect(page.locator("#confirm")).to_have_text("Play 0.5")
+    answer(page, page.locator("#confirm"))
+    expect(page.locator("#outcome")).to_contain_text("Round 1: 0.5 →")
+    expect(page.locator(".race path.bound")).to_be_visible()
+    assert_accessible(page)
+
+
+@pytest.mark.parametrize("kind", ["lamps", "experts", "chances", "tiller"])
+def test_a_person_sits_as_nature(server, open_page, kind):
+    opponent = {"lamps": "winnow", "experts": "weighted_majority"}.get(kind, "")
+    page = open_page(server, f"/sandbox?kind={kind}&role=nature&opponent={opponent}", phone=True)
+    page.click("#begin")
+    if kind != "tiller":
+        page.locator(".switches input").nth(1).tap()
+    answer(page, page.locator("#choice1"))
+    expect(page.locator("#log tr")).to_have_count(1)
+    assert_fits(page)
+
+
+@pytest.mark.parametrize("level", ["one-lie", "lie-to-the-majority"])
+def test_a_phone_finishes_a_level_with_a_lie(server, open_page, level):
+    page = open_page(server, f"/play/{level}", phone=True, reduced_motion="reduce")
+    for x in 4, 2, 1, 7, 7, 7, 7, 7, 7, 7:
+        if not page.locator("#ending").count():
+            page.fill("[name=x]", str(x))
+            answer(page, page.locator(".choice.errs, .choices:not(:has(.errs)) .choice:enabled"))
+    expect(page.locator("#ending")).to_contain_text("but the lies")
