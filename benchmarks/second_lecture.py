@@ -24,7 +24,11 @@ from app.levels.catalog import Level, levels
 from benchmarks.harness import HTMX, Served, call, new_bot, serve
 
 Result = TypeVar("Result")
-LEVELS = [level for level in levels().values() if isinstance(board_for(level.setup.hypotheses), ShortBoard)]
+LEVELS = [
+    level
+    for level in levels().values()
+    if isinstance(board_for(level.setup.hypotheses), ShortBoard)
+]
 
 
 class Meter:

@@ -4,7 +4,11 @@ from app.figures.boards import board_for
 from app.figures.second.base import ShortBoard
 from app.levels.catalog import levels
 
-LEVELS = [level for level in levels().values() if isinstance(board_for(level.setup.hypotheses), ShortBoard)]
+LEVELS = [
+    level
+    for level in levels().values()
+    if isinstance(board_for(level.setup.hypotheses), ShortBoard)
+]
 
 
 def tap_figure(page, across, down):

@@ -1,6 +1,7 @@
-"""The second lecture on the same routes as the first: played, withheld, graded, raced and duelled."""
+"""The second lecture on the usual routes: played, withheld, graded, raced and duelled."""
 
 import re
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -115,7 +116,9 @@ def test_a_pairing_that_cannot_work_says_why(bot, role, spec, opponent, cause):
 def test_nature_may_lie_so_often_and_no_more(bot):
     spec = {"kind": "words", "n": 8, "lies": 2}
     game = ok(bot.post("/games", json={"role": "nature", "class": spec, "opponent": "halving"}))
-    replies = [bot.put(f"/games/{game['id']}/rounds/{t}", json={"x": [], "y": 1}) for t in (1, 2, 3)]
+    replies = [
+        bot.put(f"/games/{game['id']}/rounds/{t}", json={"x": [], "y": 1}) for t in (1, 2, 3)
+    ]
     assert [reply.status_code for reply in replies] == [200, 200, 422]
     assert (game["bound"], replies[2].json()["allowed"]) == (None, [-1])
 
@@ -135,7 +138,11 @@ def test_the_sandbox_plays_every_class_with_lies(guest, kind):
 def test_five_games_rank_by_the_mean_gap_to_par(server):
     with server.bot("Witness") as bot:
         games = [play_on(bot, start(bot, "multiview"))[0] for _ in range(5)]
-        [row] = [row for row in ok(bot.get("/leaderboards/multiview"))["rows"] if row["name"] == "Witness"]
+        [row] = [
+            row
+            for row in ok(bot.get("/leaderboards/multiview"))["rows"]
+            if row["name"] == "Witness"
+        ]
     assert row["score"] == pytest.approx(sum(game["score"] - game["par"] for game in games) / 5)
     assert row["mistakes"] is None
 
@@ -144,7 +151,7 @@ def test_levels_are_assigned_and_graded(server):
     with server.api(server.owner_token) as owner:
         course = Classroom(server, None, owner)
         entry = course.enrol()[0]
-        with course.script_of(entry) as script:
+        with closing(course.script_of(entry)) as script:
             for level in "perceptron", "hedge", "graphical-models":
                 assignment = course.assign(level=level)
                 game, _ = play_on(script, ok(course.start(script, assignment)))
@@ -181,7 +188,10 @@ def test_two_scripts_duel(server, bot, spec, x, prediction, y, score):
         if x is None:
             x, prediction = game["declared"][1][0], 1
         ok(nature.put(f"{address}/x", json={"x": x}))
-        assert ok(bot.put(f"{address}/prediction", json={"prediction": prediction}))["declared"] is None
+        assert (
+            ok(bot.put(f"{address}/prediction", json={"prediction": prediction}))["declared"]
+            is None
+        )
         ended = ok(nature.put(f"{address}/y", json={"y": y}))
     assert ended["status"] == "finished"
     assert ended["score"] in ([0, 1] if score is None else [score])

@@ -2,7 +2,7 @@
 
 from functools import cache
 from itertools import combinations, product
-from math import log, sqrt
+from math import comb, log, sqrt
 from random import Random
 
 import numpy as np
@@ -74,7 +74,9 @@ def test_the_bounds_of_the_levels_are_those_of_their_pages():
     lamps = levels()["winnow"].setup.hypotheses
     assert [each.start(lamps, Random(0)).bound() for each in (Winnow, Perceptron)] == [22, 333]
     assert against({"kind": "experts", "n": 8}, "weighted_majority").learner.bound() == 12
-    assert against({"kind": "thresholds", "r": 7, "lies": 1}, "weighted_majority").learner.bound() == 9
+    assert (
+        against({"kind": "thresholds", "r": 7, "lies": 1}, "weighted_majority").learner.bound() == 9
+    )
     assert round(against({"kind": "chances", "n": 6}, "hedge").learner.bound(), 2) == 4.23
     assert round(against({"kind": "tiller"}, "gradient_descent").learner.bound(), 2) == 4.47
 
@@ -99,7 +101,7 @@ def test_one_lie_breaks_halving_and_not_weighted_majority():
         for x, y in product(range(8), (1, -1)):
             if left and y in referee.allowed(position, x):
                 after, played = referee.play(position, {"x": x, "y": y})
-                key = tuple(np.minimum(after.space.totals, 1 + 9 * (learner != "halving") + 1))
+                key = tuple(np.minimum(after.space.totals, 2 if learner == "halving" else np.inf))
                 reached.setdefault((learner, key), after._replace(t=0, over=False))
                 if played.loss or learner == "halving":
                     best = max(best, played.loss + most(learner, key, left - 1))
@@ -115,7 +117,8 @@ def test_one_lie_breaks_halving_and_not_weighted_majority():
 
 @seeded
 @pytest.mark.parametrize(
-    ("spec", "learner"), [({"kind": "chances", "n": 5}, "hedge"), ({"kind": "tiller"}, "gradient_descent")]
+    ("spec", "learner"),
+    [({"kind": "chances", "n": 5}, "hedge"), ({"kind": "tiller"}, "gradient_descent")],
 )
 def test_regret_stays_under_its_line_in_every_round(spec, learner, seed):
     position, rng = against(spec | {"rounds": 10 + 30 * seed}, learner), Random(seed)
@@ -132,14 +135,17 @@ def test_regret_stays_under_its_line_in_every_round(spec, learner, seed):
 
 
 def test_coin_flips_cost_every_helmsman_3_52():
-    from scipy.stats import binom
-
-    assert round(binom.expect(lambda up: abs(2 * up - 20), (20, 0.5)), 2) == 3.52
+    """A flip costs nothing on average, so the mean regret is what the best bank gains."""
+    tiller = read_class({"kind": "tiller"})
+    gains = [
+        -(up * tiller.losses(0, 1) + (20 - up) * tiller.losses(0, -1)).min() for up in range(21)
+    ]
+    assert round(sum(comb(20, up) * gain for up, gain in enumerate(gains)) / 2**20, 2) == 3.52
 
 
 @pytest.mark.parametrize("kappa", [1, 2, 4])
 def test_the_fitted_threshold_meets_the_fast_rate(kappa):
-    rng, n, delta, cuts = np.random.default_rng(kappa), 4000, 0.05, np.linspace(-1, 1, 41)
+    rng, n, delta, cuts = np.random.default_rng(kappa), 20_000, 0.05, np.linspace(-1, 1, 41)
     grid = (np.arange(20_000) + 0.5) / 10_000 - 1
     disputed = (grid > cuts[:, None]) != (grid > 0)
     excess = (disputed * np.abs(2 * rates.eta(grid, kappa, 0) - 1)).mean(axis=1)

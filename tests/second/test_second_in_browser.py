@@ -10,16 +10,18 @@ from tests.second_lecture import LEVELS, choose
 HURRY = """async () => {
   const find = (selector) => document.querySelector(selector);
   const until = async (done) => { while (!done()) await new Promise((go) => setTimeout(go, 2)); };
+  let answered;
+  document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+    answered ||= ctx.request.method === "POST";
+  });
   while (!find("#ending")) {
     const t = find("#turn [name=t]").value;
     find("[data-onward]")?.click();
     find("[data-cycle]")?.click();
     await until(() => find("#turn button.choice:enabled"));
-    const over = new Promise((go) => document.addEventListener("htmx:finally:request", function heard(event) {
-      if (event.detail.ctx.request.method === "POST") { document.removeEventListener(event.type, heard); go(); }
-    }));
+    answered = false;
     find("#turn button.choice:enabled").click();
-    await over;
+    await until(() => answered);
     if (find("#turn [name=t]")?.value === t) throw new Error(`Round ${t} was refused`);
   }
 }"""

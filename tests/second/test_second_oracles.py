@@ -110,7 +110,9 @@ def test_every_topic_has_a_level():
 @pytest.mark.parametrize("level", LEVELS, ids=lambda level: level.id)
 def test_the_idea_beats_the_baseline(level):
     seeds = 20 if isinstance(level.setup.hypotheses, Generated) else 60
-    scores = np.array([[run[-1] for run in referee.start(level.setup, str(seed)).paces] for seed in range(seeds)])
+    scores = np.array(
+        [[run[-1] for run in referee.start(level.setup, str(seed)).paces] for seed in range(seeds)]
+    )
     *means, wins = EFFECTS[level.id]
     spread = 3.5 * scores.std(axis=0)[:2] / np.sqrt(seeds)
     assert (np.abs(scores.mean(axis=0)[:2] - means) <= spread + 0.05).all()
