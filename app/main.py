@@ -6,8 +6,6 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 import sqlalchemy as sa
 from fastapi import FastAPI, Request
-from fastapi.middleware.gzip import GZipMiddleware
-from fastapi.staticfiles import StaticFiles
 
 from app import VERSION, features
 from app.settings import RESOURCES
@@ -15,6 +13,7 @@ from app.site import Site
 from app.web import errors, reference
 from app.web.context import site_of
 from app.web.guards import guarded
+from app.web.static_files import StaticFiles
 
 DESCRIPTION = (
     "Play either seat from a script. Get a token from `POST /api/v1/players`, and send it as "
@@ -53,12 +52,12 @@ def create_app(site: Site) -> FastAPI:
     app.build_middleware_stack = lambda: guarded(inner(), site)  # type: ignore[method-assign]
     errors.install(app)
     reference.document_problems(app)
+    app.mount("/static", StaticFiles(RESOURCES / "static"))
     for module in features.modules("*api"):
         app.include_router(module.router)
     for module in [*features.modules("*pages"), reference]:
         app.include_router(module.router, include_in_schema=False)
     app.add_api_route("/healthz", health, include_in_schema=False)
-    app.mount("/static", GZipMiddleware(StaticFiles(directory=RESOURCES / "static")))
     return app
 
 

@@ -22,7 +22,8 @@ from benchmarks.harness import HTMX, Served, call, new_bot, serve
 
 ROUNDS = 5
 GAME = {"class": {"kind": "halfspaces", "d": 2, "r": 8}, "opponent": "splitting"}
-WORDY = {"class": {"kind": "words", "n": 4096}, "opponent": "hidden_target", "max_rounds": 150}
+WORDY = {"class": {"kind": "words", "n": 4096}, "opponent": "hidden_target"}
+WORDY_ROUNDS = 150
 STALLED = 100
 Headers = dict[str, str]
 
@@ -134,7 +135,9 @@ async def lecture(served: Served, kind: type[Script], size: int) -> None:
             f"(worst {max(taken)[0]:.2f}, CPU {statistics.median(cpu for _, cpu in taken):.2f})"
             for name, taken in timings.items()
         ]
-        print(f"{size} x {kind.__name__}: {'; '.join(figures)}; {served.megabytes():.0f} MB")
+        own = served.process.memory_info().rss / 2**20
+        memory = f"{own:.0f} MB, or {served.megabytes():.0f} with the solver's processes"
+        print(f"{size} x {kind.__name__}: {'; '.join(figures)}; {memory}", flush=True)
         watching.cancel()
 
 
@@ -155,7 +158,7 @@ async def stalled(served: Served) -> None:
         await reader.join()
         counting = asyncio.create_task(_drain(reader.stream))
         before = served.megabytes()
-        for t in range(1, 151):
+        for t in range(1, WORDY_ROUNDS + 1):
             for step in ("open", "reveal"):
                 await call(http, host, "POST", f"/rooms/{code}/rounds/{t}/{step}")
         owed = STALLED * reader.stream.content.total_bytes / 2**20

@@ -11,9 +11,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 
+import sqlalchemy as sa
+
 from app.engine.errors import Refusal
 from app.rooms import conducting, rehearsal
 from app.rooms.hall import Hall, latest, load, seconds_left
+from app.rooms.models import ROOM
 from app.rooms.modes import MODES
 from app.site import Site
 
@@ -199,6 +202,15 @@ class Hubs:
         self._running: set[asyncio.Task[None]] = set()
         site.events.listen("room", lambda code: self._hear(code, urgent=True))
         site.events.listen("room-members", lambda code: self._hear(code, urgent=False))
+        site.events.on_gap(lambda: self._keep(asyncio.create_task(self.take_up())))
+
+    async def take_up(self) -> None:
+        """Look again at every room, and follow those with a timer or a reveal to complete."""
+        for hub in self._hubs.values():
+            hub.notice(urgent=True)
+        pending = ROOM.c.deadline.is_not(None) | (ROOM.c.phase == "closed")
+        for (code,) in await self._site.db.rows(sa.select(ROOM.c.code).where(pending)):
+            await self.get(code)
 
     async def get(self, code: str) -> Hub | None:
         if hub := self._hubs.get(code) or await asyncio.shield(self._open(code)):
@@ -229,11 +241,13 @@ class Hubs:
             return None
         hub = self._hubs[code] = Hub(self._site, hall)
         hub.notice(urgent=True)  # in case of a change while it was being read
-        task = asyncio.create_task(self._follow(code, hub))
+        self._keep(asyncio.create_task(self._follow(code, hub)))
+        return hub
+
+    def _keep(self, task: asyncio.Task[None]) -> None:
         self._running.add(task)
         task.add_done_callback(self._running.discard)
         task.add_done_callback(_report)
-        return hub
 
     async def _follow(self, code: str, hub: Hub) -> None:
         try:

@@ -1,12 +1,9 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import sqlalchemy as sa
-
 from app.dashboard.activities import SOURCES
 from app.play.history import WATCHERS
 from app.rooms.hub import Hubs
-from app.rooms.models import ROOM
 from app.rooms.records import activities
 from app.rooms.watching import may_watch
 from app.site import Site
@@ -19,8 +16,6 @@ SOURCES.append(activities)
 async def running(site: Site) -> AsyncIterator[None]:
     """Takes up the timers and the reveals that a stop cut short."""
     hubs = site.part(Hubs)
-    pending = ROOM.c.deadline.is_not(None) | (ROOM.c.phase == "closed")
-    for (code,) in await site.db.rows(sa.select(ROOM.c.code).where(pending)):
-        await hubs.get(code)
+    await hubs.take_up()
     yield
     hubs.stop()

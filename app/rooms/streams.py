@@ -29,9 +29,7 @@ class EventStream(StreamingResponse):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             await super().__call__(scope, receive, send)
-        except asyncio.CancelledError:  # the server is stopping, which is no fault of the stream
-            await send({"type": "http.response.body"})
-        finally:
+        finally:  # so that its listener leaves now, and not when it is collected
             await self.body_iterator.aclose()  # type: ignore[attr-defined]
 
 

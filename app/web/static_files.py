@@ -1,0 +1,33 @@
+"""Static files from memory, compressed once. A whole hall asks for them in the same second."""
+
+import gzip
+from mimetypes import guess_type
+from pathlib import Path
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+
+class StaticFiles:
+    """An ASGI application to mount. Starlette's would read and compress a file for each request."""
+
+    def __init__(self, folder: Path) -> None:
+        files = (path for path in folder.rglob("*") if path.is_file())
+        self._paths = {f"/{path.relative_to(folder).as_posix()}": path for path in files}
+        self._bodies: dict[tuple[Path, bool], bytes] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = self._paths.get(scope["path"].partition("/static")[2])
+        if path is None:
+            raise HTTPException(404)
+        if scope["method"] not in ("GET", "HEAD"):
+            raise HTTPException(405, headers={"Allow": "GET, HEAD"})
+        packed = "gzip" in Headers(scope=scope).get("accept-encoding", "")
+        if (path, packed) not in self._bodies:
+            content = path.read_bytes()
+            self._bodies[path, packed] = gzip.compress(content) if packed else content
+        headers = {"Vary": "Accept-Encoding"} | ({"Content-Encoding": "gzip"} if packed else {})
+        media_type = guess_type(path.name)[0] or "text/plain"
+        await Response(self._bodies[path, packed], 200, headers, media_type)(scope, receive, send)
