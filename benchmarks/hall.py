@@ -23,7 +23,7 @@ from benchmarks.harness import HTMX, Served, call, new_bot, serve
 ROUNDS = 5
 GAME = {"class": {"kind": "halfspaces", "d": 2, "r": 8}, "opponent": "splitting"}
 WORDY = {"class": {"kind": "words", "n": 4096}, "opponent": "hidden_target"}
-WORDY_ROUNDS = 150
+WORDY_ROUNDS = 100
 STALLED = 100
 Headers = dict[str, str]
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
+from cachetools import LRUCache
 
 from app.db.columns import now
 from app.engine.position import Round
@@ -178,12 +179,24 @@ def _run(game_id: str, t: int, score: float, finished_at: Any, result: Any, par:
     return Run(game_id, t, tidy(score), finished_at is not None, result and tidy(result), par)
 
 
-def _read_log(connection: sa.Connection, room: Room) -> list[Revealed]:
-    rounds = [each for game_id in room.game_ids for each in store.read_rounds(connection, game_id)]
-    tallies = connection.execute(TALLY.select().where(TALLY.c.room_id == room.id).order_by("t"))
-    return [
+def _logs(site: Site) -> LRUCache[str, list[Revealed]]:
+    """A room's log only grows, so what was read of it once is never read again."""
+    return LRUCache(16)
+
+
+def _read_log(
+    connection: sa.Connection, room: Room, lengths: list[int], known: list[Revealed]
+) -> list[Revealed]:
+    known, rounds = known[: sum(lengths)], []
+    skipped = len(known)
+    for game_id, length in zip(room.game_ids, lengths, strict=True):
+        rounds += store.read_rounds(connection, game_id, after=skipped)
+        skipped = max(0, skipped - length)
+    new = TALLY.select().where(TALLY.c.room_id == room.id, TALLY.c.t > len(known)).order_by("t")
+    paired = enumerate(zip(rounds, connection.execute(new).all(), strict=True), len(known) + 1)
+    return known + [
         Revealed(t, played, tally.plus, tally.minus, tally.called_id)
-        for t, (played, tally) in enumerate(zip(rounds, tallies, strict=True), 1)
+        for t, (played, tally) in paired
     ]
 
 
@@ -197,15 +210,20 @@ async def load(site: Site, query: sa.Select[Any], known: Hall | None = None) -> 
         members = read_members(connection, room.id)
         if known and (known.room.id, known.room.step) == (room.id, room.step):
             return Hall(room, members, known.games, known.log, known.memo), None
-        step = sa.select(GAME.c.step).where
-        steps = [connection.execute(step(GAME.c.id == each)).scalar_one() for each in room.game_ids]
-        return Hall(room, members, [], _read_log(connection, room)), steps
+        progress = sa.select(GAME.c.step, GAME.c.t).where
+        games = [connection.execute(progress(GAME.c.id == each)).one() for each in room.game_ids]
+        log = _read_log(
+            connection, room, [t for _, t in games], read_before.get(venue_of(room), [])
+        )
+        return Hall(room, members, [], log), [step for step, _ in games]
 
-    cache = site.part(LiveGames)
+    cache, logs = site.part(LiveGames), site.part(_logs)
+    read_before = dict(logs)  # `read` runs on another thread
     while found := await site.db.read(read):
         hall, steps = found
         if steps is None:
             return hall
+        logs[venue_of(hall.room)] = hall.log
         hall.games.extend([await cache.get(game_id) for game_id in hall.room.game_ids])
         if [game.step for game in hall.games] == steps:
             return hall
