@@ -24,6 +24,7 @@ from app.levels.catalog import Level, levels
 from benchmarks.harness import HTMX, Served, call, new_bot, serve
 
 Result = TypeVar("Result")
+REFERENCE = "guess-the-threshold"  # of the first lecture: nearly all of its cost is the request
 LEVELS = [
     level
     for level in levels().values()
@@ -80,7 +81,7 @@ async def costs(games: int) -> None:
         async with served.client() as http:
             print(f"Memory before any of them is played: {served.megabytes():.0f} MB")
             print("| Level | Start | API round | Page round |\n|---|--:|--:|--:|")
-            for level in LEVELS:
+            for level in [levels()[REFERENCE], *LEVELS]:
                 rng, warm_up, meter = Random(0), Meter(served), Meter(served)
                 for each in [warm_up] + [meter] * games:
                     await by_api(http, each, level, rng)

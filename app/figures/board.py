@@ -29,6 +29,7 @@ class Scene(NamedTuple):
     x: Instance | None = None  # the instance in question
     before: View | None = None  # a round earlier, for ghosts
     aids: Collection[str] = EVERY_AID
+    rehearsed: bool = False  # a contender played it, and no player
 
     @property
     def listed(self) -> Listed | None:
@@ -47,7 +48,6 @@ class Board:
     template: ClassVar[str] = "boards/board.html"
     title = "Instances"
     hint = "Type the next instance."  # for whoever picks x
-    one_instance = False  # whether x is always the same, so that there is nothing to pick
     mind_title: str | None = "Hypotheses"  # None gives the instances both columns
 
     def __init__(self, hypotheses: Any) -> None:

@@ -35,4 +35,4 @@ def rehearsed(setup: Setup, seed: str, contender: int, t: int | None) -> tuple[S
     position = referee.replay(setup, seed, rounds)
     if len(rounds) == end.t:
         position = end._replace(paces=position.paces)
-    return Scene(board_for(setup.hypotheses), view(position, setup.role)), rounds
+    return Scene(board_for(setup.hypotheses), view(position, setup.role), rehearsed=True), rounds

@@ -8,6 +8,7 @@ import pytest
 
 from app.engine.classes import CLASSES
 from app.engine.random_play import random_prediction
+from app.play.game import shortfall
 from tests.courses.classroom import Classroom, ok
 from tests.rooms.halls import Hall
 from tests.second_lecture import LEVELS
@@ -156,7 +157,8 @@ def test_levels_are_assigned_and_graded(server):
                 assignment = course.assign(level=level)
                 game, _ = play_on(script, ok(course.start(script, assignment)))
                 grade = course.grades(assignment)[entry["id"]]
-                assert (grade["score"], grade["par"]) == (game["score"], game["par"])
+                gap = shortfall(game["role"], game["score"], game["par"])
+                assert (grade["attempts"], grade["gap"]) == (1, pytest.approx(gap))
 
 
 @pytest.mark.parametrize("level", ["perceptron", "k-means"])

@@ -81,6 +81,16 @@ class ShortBoard(Board):
         """For a game that is answered with a number."""
         return None
 
+    def aimed(self, scene: Scene, frame: Frame) -> float:
+        """Where the dial's mark stands. Nature sees the answer before it chooses the truth."""
+        seen, dial = scene.view, self.dial(frame)
+        assert dial is not None
+        if seen.prediction is not None:
+            return float(seen.prediction)
+        if seen.seat == "nature" and seen.learner and not seen.over:
+            return float(seen.learner.predict(frame.x, seen.space))
+        return float(frame.played.prediction if frame.played else dial.value)
+
     def answer_text(self, played: Round) -> str:
         return self.words[played.prediction]
 
@@ -95,17 +105,20 @@ class ShortBoard(Board):
         """A proved bound for the chart: its name, and its value at the start and the end."""
         return None
 
-    def runs(self, seen: View) -> list[Run]:
-        """What the chart shows. The last is the player's own."""
+    def runs(self, scene: Scene) -> list[Run]:
+        """What the chart shows. The last is drawn on top, with a dot at its end."""
+        seen = scene.view
         styles = ("par", "baseline", "other")
         runs = [Run(*pace, style) for pace, style in zip(seen.paces, styles, strict=False)]
+        if scene.rehearsed:
+            return runs[::-1]
         if runs and not seen.over:
             runs[0] = runs[0]._replace(title="par")
         own = (0, *(played.score for played in seen.past))
-        return [*runs, Run("you" if seen.seat else "the player", own, "own")]
+        return [*runs, Run("you" if seen.seat == "learner" else "the Learner", own, "own")]
 
-    def race(self, seen: View) -> Race:
-        runs, bound = self.runs(seen), self.bound()
+    def race(self, scene: Scene) -> Race:
+        runs, bound = self.runs(scene), self.bound()
         values = [1, *(bound[1:] if bound else ()), *(each for run in runs for each in run.values)]
         across = Scale(0, self.hypotheses.horizon, 34, 352)
         up = Scale(min(values), max(values), 104, 8)

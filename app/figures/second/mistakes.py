@@ -10,7 +10,6 @@ from app.engine.classes.lamps import Lamps
 from app.engine.learners.perceptron import Perceptron
 from app.engine.learners.winnow import Winnow
 from app.engine.text import vector
-from app.engine.view import View
 from app.figures.board import Scene
 from app.figures.second.base import Frame, Run, ShortBoard
 from app.figures.second.drawing import Disc
@@ -41,9 +40,9 @@ class DotsBoard(ShortBoard):
     def bound(self) -> tuple[str, float, float]:
         return "γ for each mistake", 0, self.hypotheses.margin / 100 * self.hypotheses.rounds
 
-    def runs(self, seen: View) -> list[Run]:
+    def runs(self, scene: Scene) -> list[Run]:
         """The proof: ⟨w, u⟩ climbs by γ at each mistake, and can never pass ‖w‖."""
-        model = Perceptron.start(self.hypotheses, Random(0))
+        seen, model = scene.view, Perceptron.start(self.hypotheses, Random(0))
         weights = [model.w]
         for played in seen.past:
             if (after := model.update(played.x, played.y, played.prediction)) is not model:

@@ -85,8 +85,6 @@ class TillerBoard(ShortBoard):
     template = "boards/second/tiller.html"
     draws = Tiller
     title = "The water"
-    hint = "Call the next round. You choose the wind once you have seen the tiller."
-    one_instance = True
     mind_title = "Regret"
     height = 190
     words: ClassVar = {
