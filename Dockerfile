@@ -1,8 +1,9 @@
 FROM python:3.13-slim
 
 WORKDIR /src
-COPY requirements.txt .
-RUN pip install --no-cache-dir --no-deps -r requirements.txt
+COPY requirements*.txt ./
+RUN pip install --no-cache-dir --no-deps -r requirements.txt \
+    && pip install --no-cache-dir -c requirements-dev.txt 'psycopg[binary]'
 COPY . .
 RUN pip install --no-cache-dir --no-deps . \
     && useradd --create-home --uid 1000 mistakebound \

@@ -75,12 +75,16 @@ def on_site(
         return asyncio.run(run())
 
 
+def with_features() -> typer.Typer:
+    for module in features.modules("commands"):
+        cli.add_typer(module.commands)
+    return cli
+
+
 def main() -> None:
     # The matrices are tiny, so extra BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for module in features.modules("commands"):
-        cli.add_typer(module.commands)
     try:
-        cli(prog_name="mistakebound")
+        with_features()(prog_name="mistakebound")
     except Refusal as refusal:
         raise SystemExit(refusal.detail) from None

@@ -37,13 +37,16 @@ def restore(settings: Settings, file: Path) -> str:
         if settings.database_url:
             _fill(site, backup)
             return site.name
-        with claim(settings.data), site.explaining(f"restore into {settings.data}"):
-            # A WAL that is left over would be played into the restored file.
-            if any(each.is_file() for each in settings.data.glob("mistakebound.db*")):
-                raise Taken(f"{settings.data} holds a site. Restore into an empty folder.")
-            with complete_or_absent(settings.database_file) as draft:
-                backup.write_copy(draft)
-                _pragma(draft, "application_id = 0")
+        # A WAL that is left over would be played into the restored file.
+        if any(Path(f"{settings.database_file}{ending}").exists() for ending in ("", "-wal")):
+            raise Taken(f"{settings.data} holds a site. Restore into an empty folder.")
+        with (
+            claim(settings.data),
+            site.explaining(f"restore into {settings.data}"),
+            complete_or_absent(settings.database_file) as draft,
+        ):
+            backup.write_copy(draft)
+            _pragma(draft, "application_id = 0")
         return site.name
 
 

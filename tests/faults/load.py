@@ -44,6 +44,7 @@ class Soloist:
     def steps(self):
         while True:
             body = {"role": "nature", "class": THRESHOLDS, "opponent": "halving"}
+            body["target"] = self.rng.randrange(1024)  # so that no solver looks for a par
             game_id = insist(self.client, "POST", "/games", body)["id"]
             log = self.games[game_id] = []
             for t in range(1, self.rng.randrange(20, 200)):
@@ -69,10 +70,10 @@ class Duellists(Soloist):
             made = insist(self.client, "POST", "/duels", {"role": "nature", "class": THRESHOLDS})
             game = insist(self.rival, "POST", f"/duels/{made['code']}/accept")
             log = self.games[game["id"]] = []
-            target = self.rng.randrange(1, 1024)
+            target = self.rng.randrange(1024)
             while game["status"] == "playing":
                 t, x, guess = len(log) + 1, self.rng.randrange(1024), self.rng.choice((1, -1))
-                path, y = f"/games/{game['id']}/rounds/{t}", 1 if x < target else -1
+                path, y = f"/games/{game['id']}/rounds/{t}", 1 if x <= target else -1
                 insist(self.client, "PUT", f"{path}/x", {"x": x})
                 assert insist(self.rival, "GET", f"/games/{game['id']}?wait=30")["x"] == x
                 insist(self.rival, "PUT", f"{path}/prediction", {"prediction": guess})
@@ -81,7 +82,61 @@ class Duellists(Soloist):
                 yield "duel rounds"
 
 
-MIXED = [Soloist, Soloist, Soloist, Soloist, Duellists]
+class Lecture:
+    """Rooms of three. A reveal must count exactly the votes that were acknowledged."""
+
+    def __init__(self, site, rng):
+        self.host, self.rng = site.api(site.owner_token), rng
+        self.students = [site.bot() for _ in range(3)]
+        self.tallies = {}
+
+    def steps(self):
+        while True:
+            wish = {"class": THRESHOLDS, "opponent": "hidden_target"}
+            room = f"/rooms/{insist(self.host, 'POST', '/rooms', wish)['code']}"
+            for student in self.students:
+                insist(student, "POST", f"{room}/join")
+            for t in range(1, 6):
+                insist(self.host, "POST", f"{room}/rounds/{t}/open")
+                votes = [self.rng.choice((1, -1)) for _ in self.students]
+                for student, vote in zip(self.students, votes, strict=True):
+                    insist(student, "PUT", f"{room}/rounds/{t}/vote", {"prediction": vote})
+                    yield "votes"
+                reveal = f"{room}/rounds/{t}/reveal"
+                self.tallies[reveal] = {"1": votes.count(1), "-1": votes.count(-1)}
+                assert insist(self.host, "POST", reveal)["votes"] == self.tallies[reveal]
+                if insist(self.host, "GET", room)["phase"] == "finished":
+                    break
+
+    def check(self):
+        for reveal, tally in self.tallies.items():
+            assert insist(self.host, "POST", reveal)["votes"] == tally
+
+
+class Registrar:
+    """Imports one class list after another into a course, each with new students."""
+
+    def __init__(self, site, rng):
+        self.client, self.emails = site.api(site.owner_token), []
+        self.course = (
+            f"/courses/{self.client.post('/courses', json={'title': 'Load'}).json()['id']}"
+        )
+
+    def steps(self):
+        while True:
+            new = [f"s{len(self.emails) + n}@example.edu" for n in range(5)]
+            roster = "Name,Email\n" + "".join(f"Sam {each[:-12]},{each}\n" for each in new)
+            insist(self.client, "POST", f"{self.course}/roster", content=roster)
+            self.emails += new
+            yield "imports"
+            time.sleep(0.1)
+
+    def check(self):
+        listed = insist(self.client, "GET", f"{self.course}/students")["students"]
+        assert sorted(each["email"] for each in listed) == sorted(self.emails)
+
+
+MIXED = [Soloist, Soloist, Soloist, Duellists, Lecture, Registrar]
 
 
 class Load:

@@ -1,0 +1,90 @@
+"""Each fault of the storage has its message, loses nothing, and ends when its cause does."""
+
+import os
+import sqlite3
+import sys
+from contextlib import closing, contextmanager
+from random import Random
+
+import psutil
+import pytest
+
+from tests.faults.load import Soloist
+from tests.server import COMMAND, Server
+
+
+@contextmanager
+def full_disk(server):
+    """No file of the server's can grow."""
+    process, size = psutil.Process(server.process.pid), (server.data / "mistakebound.db-wal").stat()
+    if not hasattr(process, "rlimit"):
+        pytest.skip("only Linux can cap the files of a running process")
+    before = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, (size.st_size + 1000, before[1]))
+    yield
+    process.rlimit(psutil.RLIMIT_FSIZE, before)
+
+
+@contextmanager
+def locked_database(server):
+    with closing(sqlite3.connect(server.data / "mistakebound.db")) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [(full_disk, "the disk is full"), (locked_database, "has locked")]
+)
+def test_a_move_that_cannot_be_stored_is_refused_and_play_resumes(own_server, fault, cause):
+    player = Soloist(own_server, Random(0))
+    steps = player.steps()
+    next(steps)
+    [game] = player.games
+    with fault(own_server):
+        refused = player.client.put(f"/games/{game}/rounds/2", json={"x": 2, "y": "opposite"})
+        assert (refused.status_code, refused.json()["code"]) == (503, "unavailable")
+        assert cause in refused.json()["detail"]
+        assert "Retry-After" in refused.headers
+        player.check()
+    next(steps)
+    own_server.kill()
+    own_server.start()
+    player.check()
+    assert any("ERROR" in line and cause in line for line in own_server.output)
+
+
+def refusal_to_serve(server):
+    result = server.command("serve", "--port", "0", timeout=60)
+    assert result.returncode == 1
+    assert "Traceback" not in result.stderr
+    return result.stderr
+
+
+def test_a_second_server_on_the_folder_is_turned_away(own_server):
+    player = Soloist(own_server, Random(0))
+    assert "Another server is using" in refusal_to_serve(own_server)
+    next(player.steps())
+    player.check()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it uses Unix permissions")
+def test_a_read_only_site_says_so_and_serves_once_it_can_be_written(own_server):
+    player = Soloist(own_server, Random(0))
+    steps = player.steps()
+    next(steps)
+    own_server.stop()
+    if os.geteuid() == 0:  # root ignores permissions until it gives up that power
+        own_server.program = ["setpriv", "--bounding-set=-dac_override", *COMMAND]
+    (own_server.data / "mistakebound.db").chmod(0o400)
+    assert "the database is read-only" in refusal_to_serve(own_server)
+    for file in own_server.data.iterdir():
+        file.chmod(0o600)
+    own_server.start()
+    next(steps)
+    player.check()
+
+
+def test_a_file_that_is_no_database_is_left_alone(tmp_path):
+    (file := tmp_path / "mistakebound.db").write_text("Dear diary, " * 100)
+    assert "damaged, or is not a database" in refusal_to_serve(Server(tmp_path))
+    assert file.read_text() == "Dear diary, " * 100
