@@ -10,7 +10,7 @@ import json
 import sys
 import time
 from contextlib import redirect_stdout
-from itertools import count
+from itertools import chain, repeat
 from statistics import median, quantiles
 from typing import Any
 from urllib.parse import urlsplit
@@ -98,7 +98,7 @@ async def wake(served: Served) -> None:
 
 
 async def waiting(served: Served, bots: int = 500) -> None:
-    """Over one whole cycle of polls, which are spread evenly, less what an idle server uses."""
+    """For a minute, with the ends of their polls spread evenly, beside an idle server."""
 
     async def cpu_share(seconds: float) -> float:
         before = served.cpu_seconds()
@@ -106,10 +106,10 @@ async def waiting(served: Served, bots: int = 500) -> None:
         return 100 * (served.cpu_seconds() - before) / seconds
 
     async def keep_waiting(http: aiohttp.ClientSession, headers: Json, first: float) -> None:
-        for turn in count():
-            asked = {"roles": ["nature"], "wait": LONGEST_WAIT if turn else first}
-            await call(http, headers, "POST", "/waiting", asked)
+        for wait in chain([first], repeat(LONGEST_WAIT)):
+            await call(http, headers, "POST", "/waiting", {"roles": ["nature"], "wait": wait})
 
+    await asyncio.sleep(5)  # start-up is still settling
     idle = await cpu_share(10)
     async with served.client() as http:
         players = [await new_bot(http) for _ in range(bots)]
@@ -117,8 +117,8 @@ async def waiting(served: Served, bots: int = 500) -> None:
             asyncio.create_task(keep_waiting(http, headers, LONGEST_WAIT * index / bots))
             for index, headers in enumerate(players)
         ]
-        await asyncio.sleep(3)
-        busy = await cpu_share(LONGEST_WAIT)
+        await asyncio.sleep(8)
+        busy = await cpu_share(60)
         online = len((await call(http, players[0], "GET", "/waiting"))["bots"])
         for poll in polls:
             poll.cancel()

@@ -1,7 +1,10 @@
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import suppress
 
+import orjson
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import StreamingResponse
 
 from app.duels import service, timekeeper, waiting
 from app.duels.schemas import (
@@ -32,6 +35,8 @@ from app.web.replies import Body, as_json, problems
 
 router = APIRouter(prefix="/api/v1", tags=["Duels"], responses=problems(401, 422, 429, 503))
 ROUND = "/games/{game_id}/rounds/{t}"
+# Proxies drop a reply that is silent for a minute, so a long wait sends spaces, which JSON allows.
+SILENT_SECONDS = 50
 MOVE_REFUSALS = problems(403, 404, 409, 413)
 
 
@@ -112,25 +117,41 @@ async def ask_for_rematch(site: ThisSite, player: Caller, code: str) -> Response
     return _challenge(await service.rematch(site, player.id, code))
 
 
-@router.post("/waiting", responses=problems(413))
-async def wait_for_duels(request: Request, site: ThisSite, player: Caller, body: WaitBody) -> Calls:
+@router.post("/waiting", response_model=Calls, responses=problems(413))
+async def wait_for_duels(
+    request: Request, site: ThisSite, player: Caller, body: WaitBody
+) -> Response:
     """Be listed as online, and hear at once of a duel that needs you. Ask again to stay listed."""
     if unknown := [kind for kind in body.kinds if kind not in CLASSES]:
         raise Invalid(f"kinds: each is one of {', '.join(CLASSES)}, not {quote(unknown[0])}.")
+    roles, playing = sorted(set(body.roles)), set(body.playing)
+    poll = asyncio.create_task(waiting.wait(site, player.id, roles, body.kinds, playing, body.wait))
 
     async def leave_on_hanging_up() -> None:
         await request.receive()
         with suppress(Unavailable):  # its place lapses anyway
             await waiting.leave(site, player.id)
+        poll.cancel()
+
+    async def answered() -> bool:
+        await asyncio.wait([poll], timeout=SILENT_SECONDS)
+        return poll.done()
+
+    def codes() -> dict[str, list[str]]:
+        return {"codes": [] if poll.cancelled() else poll.result()}
+
+    async def spaces_then_codes() -> AsyncIterator[bytes]:
+        yield b" "
+        while not await answered():
+            yield b" "
+        yield orjson.dumps(codes())
 
     watching = asyncio.create_task(leave_on_hanging_up())
-    roles, playing = sorted(set(body.roles)), set(body.playing)
-    try:
-        return Calls(
-            codes=await waiting.wait(site, player.id, roles, body.kinds, playing, body.wait)
-        )
-    finally:
-        watching.cancel()
+    poll.add_done_callback(lambda _: watching.cancel())
+    if await answered():
+        return as_json(codes())
+    unbuffered = {"X-Accel-Buffering": "no"}
+    return StreamingResponse(spaces_then_codes(), headers=unbuffered, media_type="application/json")
 
 
 @router.get("/waiting")

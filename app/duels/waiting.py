@@ -1,6 +1,7 @@
 """Bots that wait for challenges. A bot is online for as long as it keeps asking."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -12,9 +13,10 @@ from app.db.database import AnyRow
 from app.duels.models import DUEL, PRESENCE
 from app.engine.errors import Invalid
 from app.engine.setup import Role
+from app.errors import Unavailable
 from app.site import Site
 
-LONGEST_WAIT = 55  # proxies commonly drop a request that is silent for a minute
+LONGEST_WAIT = 300
 SECONDS_BETWEEN_POLLS = 5
 
 _AUTHOR = PLAYER.alias("author")
@@ -51,9 +53,11 @@ async def wait(
         codes = connection.scalars(_CALLS, {"player": player_id})
         return [code for code in codes if code not in playing]
 
-    return await site.events.until(
-        "challenged", str(player_id), seconds, lambda: site.db.read(unattended), bool
-    )
+    with suppress(Unavailable):  # the bot asks again, and hears of any lasting trouble then
+        return await site.events.until(
+            "challenged", str(player_id), seconds, lambda: site.db.read(unattended), bool
+        )
+    return []
 
 
 async def leave(site: Site, player_id: int) -> None:

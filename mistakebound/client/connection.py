@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 Json = dict[str, Any]
-REPLY_SECONDS = 90  # longer than any wait that a site allows
+REPLY_SECONDS = 90  # longer than a site is ever silent
 
 
 class Refused(Exception):

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from mistakebound.client.connection import Json, Refused, Site, Unreachable, tell
 from mistakebound.client.playing import Bot, resume
 
-WAIT_SECONDS = 55
+WAIT_SECONDS = 300
 
 
 def play_duel(site: Site, bot: Bot, code: str) -> Json:

@@ -77,6 +77,8 @@ def test_a_classmate_plays_a_students_waiting_bot(server, open_page, tmp_path):
         expect(classmate.locator("#ending")).to_contain_text("<b>Trickster forced")
         classmate.click("text=Review the moves")
         expect(classmate.locator("h1")).to_contain_text("Review")
+    classmate.goto("/duels")
+    expect(classmate.locator("#online")).not_to_contain_text("Trickster")
     author.reload()
     assert token not in author.content()
 
