@@ -31,9 +31,12 @@ class Cloud(NamedTuple):
 @lru_cache(maxsize=1024)
 def widest_line(dots: Points, labels: tuple[int, ...]) -> tuple[float, ...]:
     """(a, b, c) of the maximum-margin line, with a² + b² = 1. It says +1 if ax + by + c > 0."""
+    from sklearn import config_context
     from sklearn.svm import SVC
 
-    fitted = SVC(kernel="linear", C=1e4).fit(np.array(dots), np.array(labels))
+    # On a dozen points, the checks cost more than the fit.
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        fitted = SVC(kernel="linear", C=1e4).fit(np.array(dots), np.array(labels))
     [normal] = fitted.coef_
     return tuple(plain(np.append(normal, fitted.intercept_) / np.hypot(*normal), 5))
 

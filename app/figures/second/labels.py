@@ -8,7 +8,7 @@ from app.engine.classes import clusters, pool, spirals, witnesses
 from app.engine.position import Round
 from app.engine.text import counted, number
 from app.figures.second.base import DealtBoard, Frame
-from app.figures.second.drawing import Disc, Point, Scale, line
+from app.figures.second.drawing import Disc, Point, Scale, line, rings
 
 
 class LabelledBoard(DealtBoard):
@@ -104,6 +104,9 @@ class WitnessesBoard(LabelledBoard):
         """For each card, the items on which its two lines disagree."""
         said = witnesses.verdicts(frame.x["views"], frame.x["cards"])
         return [np.flatnonzero(one != other).tolist() for one, other in said]
+
+    def rings(self, places: list[Point], items: list[int]) -> str:
+        return rings((places[item] for item in items), 5.5)
 
     def dispute_text(self, items: list[int]) -> str:
         return f"its two lines disagree on {counted(len(items), 'item')}"

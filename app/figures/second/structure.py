@@ -1,5 +1,8 @@
 """Boards for the games about shared, sparse and graphical structure."""
 
+from collections import defaultdict
+from functools import lru_cache
+from itertools import permutations, product
 from math import ceil, cos, floor, pi, sin
 from statistics import fmean
 
@@ -88,13 +91,32 @@ class QuartetsBoard(DealtBoard):
     def truth_text(self, played: Round) -> str:
         return f"variance {number(played.y['captured'])}"
 
-    def order(self, frame: Frame) -> list[int]:
+    def order(self, frame: Frame) -> tuple[int, ...]:
         """Once the board is over, the best four come first and the groups show as blocks."""
         variables = range(quartets.VARIABLES)
         if not (frame.done and frame.played):
-            return list(variables)
+            return tuple(variables)
         best, covariance = frame.played.y["best"], frame.x["covariance"]
-        return sorted(variables, key=lambda each: (each not in best, covariance[each][each] > 1.5))
+        return tuple(sorted(variables, key=lambda v: (v not in best, covariance[v][v] > 1.5)))
+
+    @staticmethod
+    @lru_cache(maxsize=512)
+    def shades(covariance: quartets.Matrix, order: tuple[int, ...]) -> list[tuple[float, str]]:
+        """The cells off the diagonal, as one path for each shade. Positive ones are round."""
+        cells: defaultdict[float, str] = defaultdict(str)
+        for (down, row), (across, column) in permutations(enumerate(order), 2):
+            shade = round(covariance[row][column] * 20) / 20
+            cells[shade] += _cell(across, down, shade > 0)
+        return list(cells.items())
+
+    def outlines(self, chosen: list[int], order: tuple[int, ...]) -> str:
+        pairs = product(map(order.index, chosen), repeat=2)
+        return "".join(_cell(across, down, False) for across, down in pairs)
+
+
+def _cell(across: int, down: int, rounded: bool) -> str:
+    shape = "m10 0h6a10 10 0 0 1 0 21h-6a10 10 0 0 1 0-21" if rounded else "h26v21h-26z"
+    return f"M{24 + 27 * across} {18 + 22 * down}{shape}"
 
 
 class NetworksBoard(DealtBoard):
