@@ -111,7 +111,7 @@ async def lecture(served: Served, kind: type[Script], size: int) -> None:
         name: str, act: Callable[[Script], Awaitable[object]], *more: Awaitable[object]
     ) -> None:
         cpu, start = served.cpu_seconds(), time.perf_counter()
-        await asyncio.wait_for(asyncio.gather(*map(act, hall), *more), 180)
+        await asyncio.wait_for(asyncio.gather(*map(act, hall), *more), 600)
         timings[name].append((time.perf_counter() - start, served.cpu_seconds() - cpu))
 
     async with served.client() as http:

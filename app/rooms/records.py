@@ -30,7 +30,7 @@ def activities(connection: sa.Connection, course_id: int) -> list[Activity]:
     results = defaultdict[int, dict[int, float | None]](dict)
     for room_id, player_id, result in connection.execute(members).all():
         results[room_id][player_id] = None if result is None else tidy(result)
-    rooms = connection.execute(sa.select(ROOM.c["id", "title", "created_at"]).where(begun))
+    rooms = connection.execute(sa.select(ROOM.c.id, ROOM.c.title, ROOM.c.created_at).where(begun))
     return [
         Activity(title, f"/rooms/results/{room_id}", created_at, results[room_id])
         for room_id, title, created_at in rooms
