@@ -76,7 +76,10 @@ def test_every_route_in_every_role(own_server):
     def staff(pages):
         return pages, server.api_of(pages)
 
-    instructor = staff(server.instructor())
+    owner = staff(server.accept(re.search(r"owner's password: (\S+)", "".join(server.output))[1]))
+    instructor, colleague = (
+        staff(server.accept(ok(owner[1].post("/invitations"))["link"])) for _ in range(2)
+    )
     course = Classroom(server, *instructor, title=TITLE)
     victim, classmate = course.enrol(ROSTER)
     homework = course.assign()
@@ -84,15 +87,13 @@ def test_every_route_in_every_role(own_server):
     invitation = course.pages.post(f"{course.path}/staff/invitations").text
     stranger = server.guest()
     ok(stranger.post("/me/name", data={"name": "Stranger"}))
-    colleague = staff(server.instructor())
     Classroom(server, *colleague)
-    owner = server.accept(re.search(r"owner's password: (\S+)", "".join(server.output))[1])
     roles = {
         "anonymous": (server.guest(), server.api()),
         "stranger": (stranger, server.bot()),
         "classmate": (course.browser_of(classmate), course.script_of(classmate)),
         "another instructor": colleague,
-        "owner": (owner, server.api(server.owner_token)),
+        "owner": owner,
         "assistant": staff(server.accept(re.search(r'value="(\S+/welcome/\w+)', invitation)[1])),
         "instructor": instructor,
     }

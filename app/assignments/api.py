@@ -54,7 +54,7 @@ class GradeReply(BaseModel):
 class AssignmentReply(BaseModel):
     id: int
     title: str
-    level: str | None = Field(validation_alias="level_id")
+    level: str | None
     role: Role
     par: float
     par_kind: str | None
@@ -73,8 +73,8 @@ class AssignmentReply(BaseModel):
     @classmethod
     def of(cls, homework: Homework) -> "AssignmentReply":
         own = {name: getattr(homework, name) for name in ("due_at", "attempts_left", "rule")}
-        grade = {"grade": GradeReply.of(homework.grade)}
-        return cls.model_validate(homework.assignment.model_dump() | own | grade)
+        more = {"grade": GradeReply.of(homework.grade), "level": homework.assignment.level_id}
+        return cls.model_validate(homework.assignment.model_dump() | own | more)
 
 
 class AssignmentsReply(BaseModel):

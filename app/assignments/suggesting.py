@@ -1,10 +1,13 @@
 """A rule that suits a game: giving up earns nothing, and a little bad luck costs nothing."""
 
 from math import ceil
+from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
 from app.engine import referee
+from app.engine.position import Position
+from app.engine.random_play import random_move
 from app.engine.review.opening import LEAST_LEFT
 from app.engine.setup import Setup
 from app.play.game import shortfall
@@ -19,19 +22,31 @@ class Suggestion(NamedTuple):
     reach: float
 
 
+def _played_at_random(position: Position, rng: Random) -> float:
+    while not position.over:
+        position, _ = referee.play(position, random_move(position, rng))
+    return position.score
+
+
 def _rehearsed(setup: Setup) -> tuple[float, float]:
-    """The usual score of par's algorithm, and how far the worst baseline falls short of it."""
-    games = [referee.start(setup, f"rule {n}").paces for n in range(SEEDS)]
-    par, *baselines = (fmean(pace[-1] for pace in paces) for paces in zip(*games, strict=True))
-    return par, max((shortfall(setup.role, score, par) for score in baselines), default=0)
+    """The usual score of par's algorithm, and the gap that should earn nothing, or 0 if unknown.
+
+    The naive baseline earns about two points in five, and the usual score of random play none.
+    """
+    starts, rng = [referee.start(setup, f"rule {n}") for n in range(SEEDS)], Random(0)
+    by_contender = zip(*(start.paces for start in starts), strict=True)
+    par, *baselines = (fmean(pace[-1] for pace in paces) for paces in by_contender)
+    lead = max((shortfall(setup.role, score, par) for score in baselines), default=0)
+    chance = shortfall(setup.role, fmean(_played_at_random(each, rng) for each in starts), par)
+    return par, min((gap for gap in (1.5 * lead, chance) if gap > 0), default=0)
 
 
 def suggest(
     setup: Setup, par: float | None, lucky: bool, worst: float | None, openings: bool
 ) -> Suggestion:
-    lead = 0.0
+    measured = 0.0
     if setup.contenders:
-        usual, lead = _rehearsed(setup)
+        usual, measured = _rehearsed(setup)
         par = round(usual, 2) if par is None else par
     par = par or 0
     if openings:  # an opening may hand over some mistakes, but it leaves at least this many
@@ -40,9 +55,9 @@ def suggest(
     if worst is None:
         reach = par * (0.6 if lucky else 1)  # a game's own par may be lower than the usual one
     elif whole:
-        reach = min(worst - par, max(1.5 * lead, par, LEAST_REACH))
-    else:  # so the naive baseline earns about two points in five
-        reach = min(worst - par, 1.5 * lead if lead > 0 else (worst - par) / 2)
+        reach = min(worst - par, max(measured or par, LEAST_REACH))
+    else:
+        reach = min(worst - par, measured or (worst - par) / 2)
     reach = reach if reach > 0 else 1
     slack = reach / 5 if lucky else 0
     if whole:

@@ -60,9 +60,9 @@ def test_a_taken_username_does_not_use_the_invitation_up(server, guest):
     assert server.accept(link).get("/account").is_success
 
 
-def test_a_course_keeps_an_instructor_and_passes_to_the_owner_when_theirs_leaves(own_server):
-    owner = own_server.accept(owner_links(own_server)[0], "owner")
-    leaving = own_server.instructor("leaving")
+def test_a_course_keeps_an_instructor_and_passes_to_the_owner_when_theirs_leaves(server):
+    owner = server.accept(owner_links(server)[0], "owner")
+    leaving = server.instructor("leaving")
     course = leaving.post("/courses", data={"title": "Orphan"}).url.path.removesuffix("/dashboard")
     assert owner.get(course).status_code == 404
     demote = {"username": "leaving", "role": "assistant"}
