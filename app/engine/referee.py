@@ -9,6 +9,7 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
+from app.engine import books
 from app.engine.errors import Finished, Invalid, OutOfTurn, Unrealizable
 from app.engine.explain import why_impossible
 from app.engine.position import Cut, Position, Round, Turn
@@ -217,28 +218,8 @@ def _record(
     )
     played = Round(t, x, prediction, y, loss, after.score, space.size, telling)
     if position.setup.remembers:
-        return _account(position, after, played)
+        return books.account(position, after, played)
     return after, played
-
-
-def _account(before: Position, after: Position, played: Round) -> tuple[Position, Round]:
-    """The books of a short game that keeps its rounds: regret, sealed truths and par."""
-    t, sealed, score = played.t, before.sealed, before.score
-    if before.setup.hypotheses.seals(t):
-        # Neither the log nor the score holds a sealed truth, so no reader of them can leak it.
-        sealed = (*sealed, (t, played.y, played.loss))
-        played = played._replace(y=None, loss=0)
-    else:
-        score += played.loss + _owed(before) - (after.space.best - before.space.best)
-    played = played._replace(score=round(score, 9), telling=True)
-    par = before.paces[0][: t + 1][-1] if before.paces else after.pacer_score
-    past = (*before.past, played)
-    return after._replace(score=played.score, past=past, sealed=sealed, pacer_score=par), played
-
-
-def _owed(position: Position) -> float:
-    """The losses that are still sealed."""
-    return sum(loss for t, _, loss in position.sealed if t > position.told)
 
 
 def _next_round(position: Position) -> Position:
@@ -268,7 +249,7 @@ def _won(position: Position) -> bool:
 
 def _end(position: Position) -> Position:
     position = position._replace(
-        score=round(position.score + _owed(position), 9),
+        score=round(position.score + books.owed(position), 9),
         pacer_score=position.paces[0][-1] if position.paces else position.pacer_score,
     )
     target = position.adversary.secret() if position.adversary else position.setup.target

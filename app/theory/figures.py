@@ -31,6 +31,7 @@ class Figure(BaseModel):
     role: Role = "nature"
     opponent: str
     moves: list[dict[str, Any]] = []  # as the API takes them; Nature's y is "opposite" unless given
+    seed: str = ""  # of the contenders' games
     panels: list[Panel] = [Panel()]
     caption: str
 
@@ -45,6 +46,6 @@ class Figure(BaseModel):
         hypotheses = read_class(self.hypotheses)
         setup = Setup.checked(hypotheses, self.role, self.opponent, rounds, panel.target)
         if panel.contender is not None:
-            return rehearsed(setup, "", panel.contender, panel.after)
+            return rehearsed(setup, self.seed, panel.contender, panel.after)
         scene, played = staged(setup, moves, panel.x)
         return scene._replace(aids=panel.aids), played
