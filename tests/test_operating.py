@@ -51,6 +51,15 @@ def test_a_wrong_setting_is_named_and_no_password_is_quoted(wrong):
     assert "hunter2" not in refusal.value.detail
 
 
+def test_only_postgresql_needs_its_driver(tmp_path):
+    server = Server(tmp_path, **{Server.DATABASE: ""})
+    without = "import sys; sys.modules['psycopg'] = None; from app.cli import main; main()"
+    server.program = [sys.executable, "-c", without]
+    with server:
+        server.bot()
+    assert "pip install" in server.command("move", "--database-url", "postgresql:///x").stderr
+
+
 def test_forwarded_headers_count_for_nothing_unless_a_proxy_is_named(guest):
     named = guest.post("/me/name", data={"name": "Ada"}, headers={"X-Forwarded-Proto": "https"})
     assert "Secure" not in named.history[0].headers["set-cookie"]

@@ -89,11 +89,11 @@ class Backend(ABC):
 
     def bring_up_to_date(self, copies: Path) -> None:
         with self.explaining(f"open {self.name}"):
-            found = self.revision()
-            if found == REVISIONS[-1]:
+            if self.revision() == REVISIONS[-1]:
                 return
             with self.restructuring() as connection:
-                if found:
+                found = revision_of(connection)  # another process may have got in first
+                if found in REVISIONS[:-1]:
                     self.require_alone(connection)
                     copy = copies / f"format-{found}-{now():%Y%m%d-%H%M%S}.db"
                     copies.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -49,6 +49,7 @@ class Sqlite(Backend):
     @contextmanager
     def restructuring(self) -> Iterator[sa.Connection]:
         self.file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self.file.touch(0o600)  # the folder may be one that others can read
         with self._lock, self.writing.connect() as connection:
             connection.detach()
             # SQLite alters a table by dropping it, which would cascade to the rows that name it.

@@ -28,7 +28,7 @@ class Stoppable:
         self.site = site
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["method"] != "GET":
+        if scope["type"] != "http":
             return await self.app(scope, receive, send)
         task, streams, started = asyncio.current_task(), self.site.part(_streams), False
         assert task is not None
@@ -46,9 +46,9 @@ class Stoppable:
         try:
             await self.app(scope, receive, note_streams)
         except asyncio.CancelledError:  # only a stop cancels a request
-            if started:
+            if task in streams:  # a download is cut off instead, so that it never looks whole
                 await send({"type": "http.response.body"})
-            else:
+            elif not started:
                 await (await refuse(Request(scope), Unavailable(STOPPING)))(scope, receive, send)
         finally:
             streams.discard(task)

@@ -191,6 +191,10 @@ def test_killing_an_instance_or_the_database_under_load_loses_nothing(
     print(dict(load.acknowledged))
 
 
+def test_text_that_postgresql_cannot_hold_is_refused_as_input(cluster):
+    assert cluster[1].bot().get("/games/a%00b").json()["code"] == "invalid"
+
+
 def test_a_browser_plays_under_https_and_a_sub_path(cluster, open_page):
     nginx, faults = cluster[0], []
     page = open_page(nginx, "/game/", ignore_https_errors=True)

@@ -73,6 +73,7 @@ def test_a_read_only_site_says_so_and_serves_once_it_can_be_written(own_server):
     steps = player.steps()
     next(steps)
     own_server.stop()
+    assert (own_server.data / "mistakebound.db").stat().st_mode & 0o077 == 0
     if os.geteuid() == 0:  # root ignores permissions until it gives up that power
         own_server.program = ["setpriv", "--bounding-set=-dac_override", *COMMAND]
     (own_server.data / "mistakebound.db").chmod(0o400)
