@@ -9,9 +9,13 @@ River is no dependency of the project, so put it beside the environment:
 import argparse
 import asyncio
 import io
+import subprocess
+import sys
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from statistics import median
 from typing import Any
@@ -25,10 +29,16 @@ from app.datasets.racers import PerceptronRacer
 from app.datasets.reading import Reading, read_data
 from app.tables.table import MB
 from app.tables.writing import Cell, write_csv, write_xlsx
-from benchmarks.harness import HTMX, Served, call, serve
+from benchmarks.harness import COMMAND, HTMX, PROJECT, Served, call, serve
 from benchmarks.players import api_nature
 
 REPEATS = 3
+USAGE = """
+import resource, subprocess, sys
+status = subprocess.run(sys.argv[1:], capture_output=True).returncode
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(f"{status} {used.ru_utime + used.ru_stime:6.1f} {used.ru_maxrss >> 10:5}")
+"""
 
 
 def numbers(rows: int, columns: int, write: Any = write_csv) -> bytes:
@@ -50,6 +60,16 @@ def texts(rows: int, length: int, vocabulary: int) -> bytes:
         for row, label in zip(words, y, strict=True)
     )
     return b"".join(write_csv(["text", "label"], table))
+
+
+FILES: dict[str, Callable[[], bytes]] = {
+    "500 rows of 10": lambda: numbers(500, 10),
+    "100,000 rows of 60": lambda: numbers(100_000, 60),
+    "100,000 texts": lambda: texts(100_000, 105, 100_000),
+    "xlsx, 100,000 of 20": lambda: numbers(100_000, 20, write_xlsx),
+    "too long, CSV": lambda: numbers(600_000, 3),
+    "too long, xlsx": lambda: numbers(300_000, 2, write_xlsx),
+}
 
 
 def prepared(content: bytes) -> tuple[Examples, Choice]:
@@ -106,54 +126,47 @@ def memory() -> None:
         print(f"  {rows:8,}{words:8,}{matrix.nnz:10,}{peak:6.0f}{8 * rows * words / MB:7,.0f}")
 
 
-async def through_the_site(served: Served, files: dict[str, bytes]) -> None:
-    """One player moves without a pause throughout, and their slowest moves are reported."""
+def run_command(name: str) -> str:
+    with tempfile.NamedTemporaryFile() as file:
+        size = file.write(FILES[name]()) / MB
+        file.flush()
+        # A fresh interpreter starts it, since a child inherits the peak memory of its parent.
+        command = [sys.executable, "-c", USAGE, *COMMAND, "race", file.name]
+        usage = subprocess.check_output(command, cwd=PROJECT, text=True).strip()
+    return f"  {name:22}{size:4.0f}  {usage}"
+
+
+def commands() -> None:
+    print("mistakebound race: MB of the file, exit status, seconds of CPU, peak MB")
+    with ProcessPoolExecutor(len(FILES)) as pool:
+        for line in pool.map(run_command, FILES):
+            print(line)
+
+
+async def beside_play(served: Served, content: bytes) -> None:
     owner = {"Authorization": f"Bearer {served.owner_token()}"}
     async with served.client() as http:
         move = await api_nature(http, {"kind": "thresholds", "r": 1024}, "halving")
 
-        async def timed(name: str, work: Callable[[], Awaitable[Any]]) -> Any:
-            task, waits, peak = asyncio.ensure_future(work()), [], 0.0
-            start = time.perf_counter()
+        async def during(name: str, work: Awaitable[Any]) -> Any:
+            task, waits = asyncio.ensure_future(work), []
             while not task.done():
                 sent = time.perf_counter()
                 await move()
                 waits.append(1000 * (time.perf_counter() - sent))
-                peak = max(peak, served.megabytes())
                 await asyncio.wait([task], timeout=0.02)
-            seconds, p99 = time.perf_counter() - start, np.percentile(waits, 99)
-            delays = f"{median(waits):6.1f}{p99:6.0f}{max(waits):6.0f}"
-            print(f"  {name:28}{seconds:6.1f}{peak:6.0f}{delays}")
+            delays = f"{median(waits):6.1f}{np.percentile(waits, 99):6.0f}{max(waits):6.0f}"
+            print(f"  {name:12}{delays}{served.process.memory_info().rss / MB:6.0f}")
             return task.result()
 
-        async def measure(name: str, content: bytes) -> None:
-            async def upload() -> Any:
-                body = io.BytesIO(content)
-                async with http.post(
-                    "/api/v1/datasets", data=body, headers=owner, raise_for_status=False
-                ) as reply:
-                    return (await reply.json()).get("id")
-
-            made = await timed(f"{name}, {len(content) / MB:.0f} MB", upload)
-            if made is None:
-                return
-            path = f"/datasets/{made}"
-
-            async def run_race() -> None:
-                state = await call(http, owner, "POST", f"{path}/race")
-                while state["status"] != "done":
-                    assert state["status"] != "failed", state
-                    await asyncio.sleep(0.2)
-                    state = await call(http, owner, "GET", f"{path}/race")
-
-            await timed("  race", run_race)
-            await timed("  delete", lambda: http.delete(f"/api/v1{path}", headers=owner))
-
-        print("Seconds, MB of all processes, and another player's moves in ms: median, p99, most")
-        await timed("nothing", lambda: asyncio.sleep(2))
-        for name, content in files.items():
-            await measure(name, content)
-        print(f"  afterwards: {served.megabytes():.0f} MB")
+        print("Another player's moves in ms: median, p99, most; the server's MB afterwards")
+        await during("nothing", asyncio.sleep(10))
+        sending = http.post("/api/v1/datasets", data=io.BytesIO(content), headers=owner)
+        path = f"/datasets/{(await (await during('an upload', sending)).json())['id']}"
+        await call(http, owner, "POST", f"{path}/race")
+        await during("a race", asyncio.sleep(15))
+        await during("deleting", http.delete(f"/api/v1{path}", headers=owner))
+        await during("nothing", asyncio.sleep(10))
 
 
 async def games(served: Served) -> None:
@@ -182,16 +195,8 @@ async def games(served: Served) -> None:
 
 
 def site() -> None:
-    files = {
-        "500 rows of 10": numbers(500, 10),
-        "100,000 rows of 60": numbers(100_000, 60),
-        "100,000 texts": texts(100_000, 105, 100_000),
-        "xlsx, 100,000 of 20": numbers(100_000, 20, write_xlsx),
-        "too long, CSV": numbers(600_000, 8),
-        "too long, xlsx": numbers(300_000, 5, write_xlsx),
-    }
     with serve() as served:
-        asyncio.run(through_the_site(served, files))
+        asyncio.run(beside_play(served, numbers(100_000, 60)))
 
 
 def play() -> None:
@@ -200,7 +205,13 @@ def play() -> None:
 
 
 def main() -> None:
-    parts = {"river": against_river, "memory": memory, "site": site, "play": play}
+    parts = {
+        "river": against_river,
+        "memory": memory,
+        "command": commands,
+        "site": site,
+        "play": play,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only
