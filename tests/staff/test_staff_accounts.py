@@ -69,7 +69,8 @@ def test_a_course_keeps_an_instructor_and_passes_to_the_owner_when_theirs_leaves
     assert "needs an instructor" in leaving.post(f"{course}/staff", data=demote).text
     assert leaving.post(f"{course}/staff", data=demote | {"username": "Owner"}).is_success
     assert [owner.get(course + each).status_code for each in ("", "/settings")] == [200, 403]
-    closing = re.search(r'action="(/account/colleagues/\d+/close)"', owner.get("/account").text)[1]
+    their_row = owner.get("/account").text.partition("<td>leaving</td>")[2]
+    closing = re.search(r'action="(/account/colleagues/\d+/close)"', their_row)[1]
     assert owner.post(closing).is_success
     assert leaving.get(course).status_code == 401
     assert sign_in(leaving, "leaving") == 401
