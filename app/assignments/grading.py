@@ -48,15 +48,22 @@ NO_GRADE = Grade()
 Grades = dict[int, Grade]  # by entry, for those who have attempts or an adjustment
 
 
-def gap_in(table: sa.Table, role: str) -> sa.ColumnElement[float]:
-    return table.c.par - table.c.result if role == "nature" else table.c.result - table.c.par
+def _gap(table: sa.Table, role: str, lucky: bool) -> sa.ColumnElement[float]:
+    result, par = table.c.result, table.c.par
+    if role == "learner":
+        return result - par
+    if not lucky:
+        return par - result
+    # A draw with a low par must not pay a Nature who has forced nothing.
+    reach = sa.bindparam("reach", type_=sa.Float)
+    return sa.case(((result == 0) & (par > 0) & (par < reach), reach), else_=par - result)
 
 
 @cache
-def _queries(kind: str, role: str, few: bool) -> tuple[sa.Executable, sa.Executable]:
+def _queries(kind: str, role: str, lucky: bool, few: bool) -> tuple[sa.Executable, sa.Executable]:
     """Each player's tally with their best gap on time, and the attempts that finished later."""
     table = KINDS[kind].table
-    gap, finished = gap_in(table, role), table.c.finished_at
+    gap, finished = _gap(table, role, lucky), table.c.finished_at
     due = sa.bindparam("due", type_=finished.type)
     chosen: sa.ColumnElement[bool] = table.c.venue == sa.bindparam("venue")
     if few:
@@ -92,10 +99,11 @@ def read_grades(
         adjustments[row.assignment_id][row.entry_id] = row
     grades = {}
     for each in assignments:
-        values = {"venue": each.venue, "due": each.due_at or NEVER, "players": list(entries)}
+        due, lucky = each.due_at or NEVER, each.par_kind == "algorithm"
+        values = {"venue": each.venue, "due": due, "reach": each.reach, "players": list(entries)}
         tallies, late = (
             connection.execute(statement, values).all()
-            for statement in _queries(each.kind, each.role, entry_id is not None)
+            for statement in _queries(each.kind, each.role, lucky, entry_id is not None)
         )
         grades[each.id] = _grade(each, course, entries, adjustments[each.id], tallies, late)
     return grades

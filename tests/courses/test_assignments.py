@@ -115,6 +115,13 @@ def test_each_kind_of_level_can_be_set_and_giving_up_at_once_earns_nothing(cours
         ok(course.pages.get(f"{course.path}/assignments/{homework['id']}/results"))
 
 
+def test_a_low_par_of_the_draw_does_not_pay_for_giving_up(course):
+    ada = course.enrol()[0]
+    homework = course.assign(level="perceptron", reach=100)
+    course.attempt_in_browser(course.browser_of(ada), homework)
+    assert course.grades(homework)[ada["id"]]["points"] == 0
+
+
 def test_a_real_valued_game_is_graded_against_its_own_par(course):
     classes = {each["kind"]: each for each in ok(course.api.get("/catalog"))["classes"]}
     spec = {"kind": "chances", **CLASSES["chances"].examples[0]}
