@@ -94,7 +94,7 @@ def require_own(data: Opened) -> None:
 
 def require_unchanged(connection: sa.Connection, data: Opened) -> AnyRow:
     """For a write that rests on what was read earlier."""
-    query = sa.select(UPLOAD.c.edition, UPLOAD.c.choice, UPLOAD.c.course_id).with_for_update()
+    query = sa.select(UPLOAD.c.edition, UPLOAD.c.choice, UPLOAD.c.course_id)
     row = connection.execute(query.where(UPLOAD.c.id == data.id, UPLOAD.c.ready)).first()
     if row is None or (not data.is_open_book and row.course_id != data.row.course_id):
         raise NotFound(NO_SUCH_DATA)

@@ -69,7 +69,7 @@ async def hand_over_own_games(site: Site, giver_id: int, taker_id: int) -> None:
         .returning(GAME.c.id)
     )
     for game_id in await site.db.write(lambda connection: connection.scalars(update).all()):
-        site.events.publish("game-edited", game_id)
+        site.events.publish("game", game_id)
 
 
 async def watchable(site: Site, viewer: Identity | None, game_id: str, key: str = "") -> LiveGame:

@@ -34,7 +34,6 @@ class LiveGames:
         self.cache = LRUCache[str, LiveGame](site.settings.game_cache_mb * 2**20, _bytes_held)
         self._locks = WeakValueDictionary[Hashable, asyncio.Lock]()
         site.events.listen("game", self.forget)
-        site.events.listen("game-edited", partial(site.events.deliver, "game"))
         site.events.on_gap(self.cache.clear)
 
     def lock(self, key: Hashable) -> asyncio.Lock:
@@ -43,7 +42,7 @@ class LiveGames:
             lock = self._locks[key] = asyncio.Lock()
         return lock
 
-    def keep(self, game: LiveGame) -> LiveGame:
+    def _keep(self, game: LiveGame) -> LiveGame:
         with suppress(ValueError):  # larger than the whole budget
             self.cache[game.id] = game
         return game
@@ -63,7 +62,7 @@ class LiveGames:
             return game
         with self._site.events.watch("game", game_id) as changed:
             game = await self._rebuild(game_id)
-        return game if changed.is_set() else self.keep(game)
+        return game if changed.is_set() else self._keep(game)
 
     @contextmanager
     def storing(self, game: LiveGame) -> Iterator[None]:
@@ -77,7 +76,7 @@ class LiveGames:
                 raise
         events.publish("game", game.id)
         if not changed.is_set():
-            self.keep(game)
+            self._keep(game)
 
     async def save(
         self,

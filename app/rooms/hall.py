@@ -140,8 +140,8 @@ def read_room(connection: sa.Connection, query: sa.Select[Any]) -> Room | None:
 
 
 def hold_room(connection: sa.Connection, room_id: int) -> Room | None:
-    """Nothing else changes the room until this transaction ends."""
-    return read_room(connection, ROOM.select().where(ROOM.c.id == room_id).with_for_update())
+    """For a write, during which nothing else changes the room."""
+    return read_room(connection, ROOM.select().where(ROOM.c.id == room_id))
 
 
 _MEMBERS = (

@@ -63,7 +63,7 @@ def _known(connection: sa.Connection, room_id: int, players: list[int]) -> dict[
 def _admit(connection: sa.Connection, batch: list[Arrival]) -> None:
     for code in sorted({arrival.code for arrival in batch}):
         arrivals = [arrival for arrival in batch if arrival.code == code]
-        room = read_room(connection, latest(code).with_for_update())
+        room = read_room(connection, latest(code))
         if room is None or room.ended:
             for arrival in arrivals:
                 arrival.refusal = Finished(ENDED) if room else NotFound(NO_SUCH_ROOM)
