@@ -1,6 +1,8 @@
 """The second lecture on the usual routes: played, withheld, graded, raced and duelled."""
 
 import re
+import subprocess
+import sys
 from contextlib import closing
 from random import Random
 
@@ -12,6 +14,7 @@ from app.play.game import shortfall
 from tests.courses.classroom import Classroom, ok
 from tests.rooms.halls import Hall
 from tests.second_lecture import LEVELS
+from tests.server import PROJECT
 
 
 def move_in(game, rng):
@@ -197,3 +200,14 @@ def test_two_scripts_duel(server, bot, spec, x, prediction, y, score):
         ended = ok(nature.put(f"{address}/y", json={"y": y}))
     assert ended["status"] == "finished"
     assert ended["score"] in ([0, 1] if score is None else [score])
+
+
+def test_the_site_and_its_catalog_load_no_heavy_library():
+    script = """
+import sys, app.main, app.features as features
+from app.levels.catalog import levels
+from app.play.catalog_api import _catalog
+[features.modules(part) for part in ("*api", "*pages")], _catalog()
+[level.setup.cost for level in levels().values()]
+print(*{"scipy", "sklearn"} & sys.modules.keys())"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=PROJECT).split() == []
