@@ -134,7 +134,8 @@ def read_attempts(
 ) -> list[AnyRow]:
     players = sa.select(ENROLMENT.c.player_id).filter_by(entry_id=entry_id)
     found: list[AnyRow] = []
-    for table, venues in work.venues_by_table(assignments).items():
+    for kind, venues in work.venues_by_kind(assignments).items():
+        table = kind.table
         columns = table.c["id", "venue", "created_at", "finished_at", "result", "par"]
         query = sa.select(*columns).where(table.c.venue.in_(venues), table.c.player_id.in_(players))
         found += connection.execute(query.order_by(table.c.created_at))

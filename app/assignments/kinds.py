@@ -41,6 +41,8 @@ class Kind(NamedTuple):
     task: Callable[[Site, str], Awaitable[Task]]  # for a key
     attempt_path: str  # the page of an attempt, with {id}
     start_path: str = ""  # the page on which one starts, with {assignment_id}
+    # Gives a stand-in whatever else these attempts rest on, and returns the games that it moved.
+    hand_over: Callable[[sa.Connection, list[str], int], list[str]] = lambda db, ids, taker: ids
 
 
 async def game_task(

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from app.accounts import nicknames
 from app.accounts import service as accounts
 from app.accounts.models import PLAYER
-from app.assignments.kinds import KINDS
+from app.assignments.kinds import KINDS, Kind
 from app.assignments.models import ASSIGNMENT, Assignment
 from app.assignments.service import read_assignments
 from app.courses import service as courses
@@ -17,10 +17,10 @@ from app.db.database import AnyRow
 from app.site import Site
 
 
-def venues_by_table(assignments: Iterable[Assignment]) -> dict[sa.Table, list[str]]:
-    venues = defaultdict[sa.Table, list[str]](list)
+def venues_by_kind(assignments: Iterable[Assignment]) -> dict[Kind, list[str]]:
+    venues = defaultdict[Kind, list[str]](list)
     for assignment in assignments:
-        venues[KINDS[assignment.kind].table].append(assignment.venue)
+        venues[KINDS[assignment.kind]].append(assignment.venue)
     return venues
 
 
@@ -30,15 +30,17 @@ def forget_games(site: Site, game_ids: Iterable[str]) -> None:
 
 
 def leave_behind(connection: sa.Connection, enrolment: AnyRow) -> list[str]:
-    """Part a player from their entry. A stand-in takes the graded work, whose ids are returned."""
+    """Part a player from their entry. A stand-in takes the graded work. Returns its games."""
     stand_in = accounts.add_player(connection, nicknames.generate(), "stand-in").id
     own = {"course_id": enrolment.course_id, "player_id": enrolment.player_id}
     connection.execute(ENROLMENT.update().filter_by(**own).values(player_id=stand_in))
     moved: list[str] = []
-    for table, venues in venues_by_table(read_assignments(connection, enrolment.course_id)).items():
+    for kind, venues in venues_by_kind(read_assignments(connection, enrolment.course_id)).items():
+        table = kind.table
         theirs = table.c.venue.in_(venues), table.c.player_id == enrolment.player_id
         update = table.update().where(*theirs).values(player_id=stand_in)
-        moved += connection.scalars(update.returning(table.c.id))
+        attempts = list(connection.scalars(update.returning(table.c.id)))
+        moved += kind.hand_over(connection, attempts, stand_in)
     return moved
 
 
@@ -52,7 +54,8 @@ def drop_stand_ins(connection: sa.Connection, enrolments: sa.ColumnElement[bool]
 def delete_of_entry(connection: sa.Connection, course_id: int, entry_id: int) -> list[str]:
     players = sa.select(ENROLMENT.c.player_id).filter_by(entry_id=entry_id)
     deleted: list[str] = []
-    for table, venues in venues_by_table(read_assignments(connection, course_id)).items():
+    for kind, venues in venues_by_kind(read_assignments(connection, course_id)).items():
+        table = kind.table
         theirs = table.delete().where(table.c.venue.in_(venues), table.c.player_id.in_(players))
         deleted += connection.scalars(theirs.returning(table.c.id))
     drop_stand_ins(connection, ENROLMENT.c.entry_id == entry_id)

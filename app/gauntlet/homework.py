@@ -1,5 +1,7 @@
 """A gauntlet as an assignment. A run is an attempt by the author of the bot that plays it."""
 
+import sqlalchemy as sa
+
 from app.accounts.service import Identity
 from app.assignments import attempts
 from app.assignments import service as assignments
@@ -11,10 +13,11 @@ from app.engine.errors import Invalid
 from app.engine.setup import Role
 from app.errors import Forbidden
 from app.gauntlet import service, stages
-from app.gauntlet.models import RUN
+from app.gauntlet.models import LEG, RUN
 from app.gauntlet.service import Scored
 from app.gauntlet.stages import Stage
 from app.play import records
+from app.play.models import GAME
 from app.site import Site
 
 KIND = "gauntlet"
@@ -33,12 +36,22 @@ async def _task(site: Site, key: str) -> Task:
     return Task(TITLES[key], KIND, {"stages": games}, "nature", stages.PAR, None, SLACK, REACH)
 
 
+def _hand_over(connection: sa.Connection, run_ids: list[str], stand_in: int) -> list[str]:
+    """A run would go when its bot is deleted, so the stand-in takes the bot's seat too."""
+    runs = RUN.update().where(RUN.c.id.in_(run_ids))
+    connection.execute(runs.values(bot_id=stand_in, request_key=None))
+    legs = sa.select(LEG.c.game_id).where(LEG.c.run_id.in_(run_ids))
+    games = GAME.update().where(GAME.c.id.in_(legs)).values(player_id=stand_in)
+    return list(connection.scalars(games.returning(GAME.c.id)))
+
+
 KINDS[KIND] = Kind(
     RUN,
     lambda: {"For bots": TITLES},
     _task,
     "/gauntlet/runs/{id}",
     "/gauntlet/homework/{assignment_id}",
+    _hand_over,
 )
 
 

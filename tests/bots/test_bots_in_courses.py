@@ -54,6 +54,19 @@ def test_a_gauntlet_is_graded_homework(server, classroom):
         ok(classroom.pages.get(classroom.path + path))
 
 
+def test_a_graded_run_outlives_its_author_and_their_bot(server, classroom):
+    ada = classroom.enrol()[0]
+    assignment = classroom.assign(level="gauntlet-nature", attempts=2, slack=0, reach=100)
+    browser, asked = classroom.browser_of(ada), {"assignment": assignment["id"]}
+    bot = server.api(make_bot(browser, "One"))
+    run = f"/gauntlets/{ok(bot.post('/gauntlets', json=asked))['id']}"
+    force(bot, ok(bot.put(f"{run}/games/1")), 9)
+    ok(bot.post(f"{run}/finish"))
+    ok(browser.post("/me/delete", data={"sure": "true"}))
+    grade = classroom.grades(assignment)[ada["id"]]
+    assert (grade["attempts"], grade["points"]) == (1, 1)
+
+
 def test_an_open_challenge_is_listed_for_its_course_alone(server, classroom, guest):
     ada, jose = (classroom.browser_of(entry) for entry in classroom.enrol()[:2])
     asked = {"role": "nature", "class": WORDS, "course": classroom.id}
