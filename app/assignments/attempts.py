@@ -17,10 +17,10 @@ from app.db.columns import now
 from app.db.database import AnyRow
 from app.engine.errors import Invalid
 from app.engine.protocols import Cost
-from app.engine.review.opening import random_opening
+from app.engine.review.opening import Opening, random_opening
 from app.engine.setup import Setup
 from app.engine.solver.par import ParKind
-from app.errors import Forbidden, NotFound
+from app.errors import Forbidden, NotFound, Unavailable
 from app.play import history, starting, store
 from app.play.game import LiveGame, Terms, tidy
 from app.play.live import LiveGames
@@ -28,6 +28,7 @@ from app.play.models import GAME
 from app.play.starting import Started
 from app.site import Site
 
+OPENING_TRIES = 5
 NOT_VERIFIED = "Graded work needs your personal link, or a name that the staff have approved."
 
 
@@ -171,15 +172,22 @@ def terms_of(assignment: Assignment) -> Terms:
     return Terms(assignment.venue, assignment.level_id, True, par=par, par_kind=kind, worst=worst)
 
 
+async def _draw_opening(site: Site, setup: Setup) -> Opening:
+    """Never the plain position instead: its solution can be passed around."""
+    for _ in range(OPENING_TRIES):
+        seed = starting.new_seed()
+        if opening := await site.compute.run(Cost.SEARCH, random_opening, setup, seed):
+            return opening
+    raise Unavailable("The solver found no opening just now. Start again: no attempt was used.")
+
+
 async def _deal(site: Site, player_id: int, assignment: Assignment) -> tuple[LiveGame, str | None]:
     """A new game, stored unless an open one, whose id is given, got in first."""
-    setup, terms, seed = Setup.from_json(assignment.spec), terms_of(assignment), starting.new_seed()
-    opening = None
-    if assignment.random_openings:
-        opening = await site.compute.run(Cost.SEARCH, random_opening, setup, seed)
+    setup, terms = Setup.from_json(assignment.spec), terms_of(assignment)
+    opening = await _draw_opening(site, setup) if assignment.random_openings else None
     rounds = opening.rounds if opening else ()
     terms = terms._replace(par=opening.par.value) if opening else terms
-    game = await starting.deal(site, player_id, setup, terms, rounds, seed)
+    game = await starting.deal(site, player_id, setup, terms, rounds)
 
     def store_unless_open(connection: sa.Connection) -> str | None:
         if (open_id := admit(connection, assignment.id, player_id)) is None:
