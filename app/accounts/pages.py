@@ -4,10 +4,9 @@ from fastapi import APIRouter, Form, Request, Response
 
 from app.accounts import nicknames, service
 from app.accounts.service import Identity
-from app.datasets import service as uploads
 from app.errors import NotFound
-from app.play import history
 from app.site import Site
+from app.students.handing_over import hand_over
 from app.web.context import Member, ThisSite, Visitor, arrive, remember
 from app.web.rendering import full_address, qr_code, redirect, render
 
@@ -56,8 +55,7 @@ async def follow_link(
 ) -> Response:
     owner = await _owner_of_link(site, token)
     if bring and visitor:
-        await history.hand_over_own_games(site, visitor.id, owner.id)
-        await uploads.hand_over(site, visitor.id, owner.id)
+        await hand_over(site, visitor.id, owner.id)
     remember(request, owner, await service.sign_in(site, owner.id))
     return redirect(request, "/courses" if owner.is_staff else "/")
 

@@ -104,7 +104,6 @@ async def delete_all(site: Site, player: Identity) -> None:
 
 
 async def hand_over(site: Site, giver_id: int, taker_id: int) -> None:
-    """When a guest turns out to be someone who has a player already."""
     update = UPLOAD.update().filter_by(player_id=giver_id).values(player_id=taker_id)
     await store.write(site, update)
 

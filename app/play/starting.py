@@ -14,10 +14,9 @@ from app.engine.protocols import Cost
 from app.engine.setup import Setup
 from app.engine.solver.par import Par, par_of, par_without_search
 from app.levels.catalog import Level
-from app.play import records, service, store
+from app.play import records, service, spoilers, store
 from app.play.game import LiveGame, Terms
 from app.play.live import LiveGames, payer, rebuilding_cost
-from app.review import spoilers
 from app.site import Site
 
 

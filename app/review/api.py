@@ -6,9 +6,10 @@ from pydantic import BaseModel, Field, JsonValue
 from app.engine.review.report import Advice, Certainty, Race
 from app.engine.setup import Role
 from app.errors import Forbidden
+from app.play import spoilers
 from app.play.api import IdempotencyKey
 from app.play.schemas import GameReply, game_json
-from app.review import hints, service, spoilers
+from app.review import hints, service
 from app.web.context import Caller, ThisSite
 from app.web.replies import Body, as_json, problems
 

@@ -7,10 +7,10 @@ from app.engine.review.game import has_hints, hint
 from app.engine.review.report import Advice
 from app.errors import Forbidden
 from app.play import service as play
+from app.play import spoilers
 from app.play.game import SANDBOX, LiveGame
 from app.play.live import LiveGames
 from app.play.models import GAME
-from app.review import spoilers
 from app.review.searching import search
 from app.site import Site
 

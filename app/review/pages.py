@@ -5,9 +5,9 @@ from fastapi import APIRouter, Form, Query, Request, Response
 
 from app.figures.value_chart import ValueChart
 from app.play import service as play
-from app.play import showing
+from app.play import showing, spoilers
 from app.play.screen import Screen
-from app.review import hints, service, spoilers
+from app.review import hints, service
 from app.review.moments import moment_at
 from app.web.context import Member, ThisSite, Visitor, arrive
 from app.web.rendering import redirect, render

@@ -7,7 +7,7 @@ from cachetools import TTLCache
 from app.compute import Arguments, Result
 from app.engine.protocols import Cost
 from app.engine.setup import Setup
-from app.review.spoilers import levels_like
+from app.play.spoilers import levels_like
 from app.site import Site
 
 HUMAN_PAUSE_SECONDS = 0.5

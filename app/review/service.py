@@ -14,11 +14,10 @@ from app.engine.review.report import Review
 from app.engine.setup import Role, Setup, misfit, opponents
 from app.engine.solver.par import Par, par_from
 from app.levels.catalog import Level
-from app.play import history, starting, store
+from app.play import history, spoilers, starting, store
 from app.play import service as play
 from app.play.game import LiveGame, Terms
 from app.play.live import LiveGames
-from app.review import spoilers
 from app.review.searching import search
 from app.site import Site
 

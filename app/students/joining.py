@@ -12,13 +12,12 @@ from app.courses import access
 from app.courses import service as courses
 from app.courses.access import Place
 from app.courses.models import COURSE, ENROLMENT, ENTRY, TEACHER, Course
-from app.datasets import service as uploads
 from app.errors import Forbidden, NotFound
-from app.play import history
 from app.rosters.student import Student
 from app.site import Site
 from app.students import entries, service
 from app.students.entries import Listed
+from app.students.handing_over import hand_over
 
 
 class Invitee(NamedTuple):
@@ -108,6 +107,5 @@ async def follow(site: Site, link: str, visitor: Identity | None) -> tuple[Cours
 
     giver, player = await courses.change(site, course.id, store)
     if giver:
-        await history.hand_over_own_games(site, giver.id, player.id)
-        await uploads.hand_over(site, giver.id, player.id)
+        await hand_over(site, giver.id, player.id)
     return course, player

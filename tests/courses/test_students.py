@@ -94,6 +94,16 @@ def test_a_link_opens_no_other_course_of_the_same_student(course, server, teache
     assert course.grades(homework)[ada["id"]]["attempts"] == 1
 
 
+def test_a_solution_seen_as_a_guest_marks_the_student_whom_they_turn_out_to_be(course, server):
+    ada, guest = course.enrol()[0], server.guest()
+    course.browser_of(ada)
+    game = ok(guest.post("/play/first-game")).url.path
+    ok(guest.post(f"{game}/hint?accept=true"))
+    ok(guest.post(f"{game}/finish"))
+    later = ok(course.browser_of(ada, guest).post("/play/first-game")).url.path.split("/")[-1]
+    assert server.sql(f"SELECT helped FROM game WHERE id = '{later}'") == [(True,)]
+
+
 def test_a_link_never_stands_for_an_account_or_for_a_classmate_on_the_same_computer(course, server):
     ada, jose, *_ = course.enrol()
     assert course.pages.post(ada["link"], data={"bring": "true"}).status_code == 403

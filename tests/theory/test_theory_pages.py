@@ -7,7 +7,7 @@ from app.engine.classes import read_class
 from app.engine.setup import Setup
 from app.engine.solver.play import ldim
 from app.levels.catalog import levels
-from app.review.spoilers import levels_like
+from app.play.spoilers import levels_like
 from app.theory.catalog import page_of, pages
 from app.theory.figures import Figure
 from app.theory.tree import EXAMPLES

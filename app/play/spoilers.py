@@ -56,3 +56,8 @@ async def spoil(site: Site, player_id: int, at_stake: list[Level]) -> None:
 
     for game_id in await site.db.write(mark) if at_stake else []:
         site.events.publish("game", game_id)
+
+
+async def hand_over(site: Site, giver_id: int, taker_id: int) -> None:
+    seen = await site.db.read(lambda connection: _seen(connection, giver_id))
+    await spoil(site, taker_id, [level for level in levels().values() if level.id in seen])
