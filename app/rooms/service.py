@@ -141,10 +141,10 @@ async def delete(site: Site, player: Identity, room: Room) -> None:
 
 
 async def may_conduct(site: Site, player: Identity, room: Room) -> bool:
-    """Its host, and the staff of its course."""
-    if player.id == room.host_id:
-        return True
-    if room.course_id is None or not player.is_staff:
+    """The staff of its course, or without one its host. Who leaves a course leaves its rooms."""
+    if room.course_id is None:
+        return player.id == room.host_id
+    if not player.is_staff:
         return False
     place = await access.place_in(site, player, room.course_id)
     return place is not None and place.is_staff
@@ -159,6 +159,7 @@ async def past(site: Site, player: Identity, room_id: int) -> Hall:
 
 async def rooms_of(site: Site, player: Identity, course_ids: list[int]) -> list[Room]:
     """The newest first."""
-    theirs = (ROOM.c.host_id == player.id) | ROOM.c.course_id.in_(course_ids)
+    own = (ROOM.c.host_id == player.id) & ROOM.c.course_id.is_(None)
+    theirs = own | ROOM.c.course_id.in_(course_ids)
     rows = await site.db.rows(ROOM.select().where(theirs).order_by(ROOM.c.id.desc()).limit(LISTED))
     return [Room(**row._mapping) for row in rows]

@@ -169,3 +169,15 @@ def test_every_level_can_be_raced_and_shown(staff, hosted):
         hall.reveal(1)
         ok(staff.post(f"{hall.path}/show", data={"game": game["id"]}))
         assert "Round 0 of 0" in ok(staff.get(f"{hall.path}/projector")).text
+
+
+def test_a_host_who_leaves_the_course_loses_its_rooms(server, staff, api):
+    course, leaver = Classroom(server, staff, api), server.instructor("leaving-host")
+    ok(staff.post(f"{course.path}/staff", data={"username": "leaving-host", "role": "assistant"}))
+    room = ok(leaver.post("/rooms", data={"mode": "labels", "course": course.id})).url.path
+    [(room_id, host)] = server.sql(f"SELECT id, host_id FROM room WHERE course_id = {course.id}")
+    ok(staff.post(f"{course.path}/staff/{host}/remove"))
+    assert leaver.post(f"{room}/end").status_code == 403
+    assert leaver.post(f"/rooms/results/{room_id}/delete").status_code == 404
+    assert room not in leaver.get("/rooms").text
+    ok(staff.get(room))
