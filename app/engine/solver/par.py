@@ -8,7 +8,7 @@ from app.engine.adversaries.splitting import Splitting
 from app.engine.classes.halfspaces import Halfspaces
 from app.engine.learners.voting import VotingLearner
 from app.engine.position import Position
-from app.engine.protocols import Space
+from app.engine.protocols import Cost, Space
 from app.engine.setup import Setup
 from app.engine.solver import records
 from app.engine.solver.budget import Budget, OutOfBudget
@@ -40,7 +40,10 @@ def par_without_search(setup: Setup) -> Par | None:
     if isinstance(space, Interval):
         return Par(setup.max_rounds, "optimal")
     solved = setup.learner is None or issubclass(setup.learner, VotingLearner)
-    return None if solved and _within_reach(space) else UNKNOWN
+    if not (solved and _within_reach(space)):
+        return UNKNOWN
+    by_formula = space.hypotheses.divisible and space.cost is Cost.LIGHT
+    return par_from(referee.replay(setup, "", [])) if by_formula else None
 
 
 def par_of(setup: Setup) -> Par:
