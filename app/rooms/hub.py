@@ -151,15 +151,11 @@ class Hub:
     def _watched(self) -> bool:
         return bool(self._listeners) or monotonic() - self.used_at < BEAT_SECONDS
 
-    def _interrupted(self) -> bool:
-        """Whether a reveal has closed the vote, and may have died before it played the round."""
-        return self.hall.room.phase == "closed" and not MODES[self.hall.room.mode].waits(self.hall)
-
     def _wait(self) -> float | None:
         """How soon the room needs another look, even if nothing is heard of it."""
         room = self.hall.room
         moving = (room.level_id and room.phase == "voting") or rehearsal.idle(self.hall)
-        waits = [TICK_SECONDS] if (moving and self._watched) or self._interrupted() else []
+        waits = [TICK_SECONDS] if (moving and self._watched) or mid_reveal(self.hall) else []
         if (left := seconds_left(room)) is not None and not room.paused_at:
             waits.append(left if left > 0 else TICK_SECONDS)
         return min(waits, default=None)
@@ -169,7 +165,7 @@ class Hub:
         hall = self.hall
         if self._chore and not self._chore.done():
             return
-        if conducting.is_due(hall.room) or self._interrupted():
+        if conducting.is_due(hall.room) or mid_reveal(self.hall):
             chore = conducting.close_vote(self.site, hall.room, only_if_due=True)
         elif self._watched and rehearsal.idle(hall):
             chore = rehearsal.act(self.site, hall)
@@ -177,6 +173,11 @@ class Hub:
             return
         self._chore = asyncio.create_task(chore)
         self._chore.add_done_callback(_report)
+
+
+def mid_reveal(hall: Hall) -> bool:
+    """Whether a reveal has closed the vote and not yet played the round. It may have died."""
+    return hall.room.phase == "closed" and not MODES[hall.room.mode].waits(hall)
 
 
 def _report(task: asyncio.Task[None]) -> None:

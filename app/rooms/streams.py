@@ -9,7 +9,7 @@ from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from app.rooms.hall import Hall
-from app.rooms.hub import Hub
+from app.rooms.hub import Hub, mid_reveal
 from app.rooms.states import events_of
 
 PROBE_SECONDS = 0.5
@@ -44,7 +44,7 @@ async def as_json(hub: Hub, player_id: int, staff: bool) -> AsyncIterator[bytes]
             member = hub.hall.members.get(player_id)
             if listener.dismissed or not (staff or (member and not member.removed)):
                 return
-            missed = (hall for hall in hub.recent if hall.moment > sent)
+            missed = (hall for hall in hub.recent if hall.moment > sent and not mid_reveal(hall))
             news = b"".join(event for hall in missed for event in events_of(hall, player_id))
             sent = hub.hall.moment
             if news or listener.owes_beat:
