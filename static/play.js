@@ -3,7 +3,8 @@
 
 const DOUBLE_TAP_MS = 250;
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowDown: [1, -1], ArrowUp: [1, 1] };
-let moving = false; // a move is on its way, so the form must stay as it was sent
+// While a move is on its way, the form must stay as it was sent.
+const moving = () => document.body.classList.contains("moving");
 let movedAt = -Infinity;
 let lastPicked = [];
 
@@ -67,12 +68,12 @@ function placeCursor(form) {
 document.addEventListener("input", ({ target }) => target.form && placeCursor(target.form));
 
 document.addEventListener("pointermove", (event) => {
-  if (event.buttons === 1 && !moving && event.target.matches(".pick")) point(event.target, event);
+  if (event.buttons === 1 && !moving() && event.target.matches(".pick")) point(event.target, event);
 });
 
 document.addEventListener("click", (event) => {
   const { target } = event;
-  if (moving && target.closest("#move")) return event.preventDefault();
+  if (moving() && target.closest("#move")) return event.preventDefault();
   if (target.closest(".pick")) point(target.closest(".pick"), event);
   if (target.closest(".stage:has(.tappable) [data-set]")) choose(target.closest("[data-set]"));
   if (target.matches("[data-nudge]")) {
@@ -89,7 +90,7 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || key === "Tab" || !target.closest("#move")) return;
-  if (moving || (event.repeat && !ARROWS[key] && !target.matches("input"))) return event.preventDefault();
+  if (moving() || (event.repeat && !ARROWS[key] && !target.matches("input"))) return event.preventDefault();
   if (target.matches(".pick") && ARROWS[key]) {
     const fields = fieldsOf(target);
     event.preventDefault();
@@ -104,7 +105,7 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   if (ctx.sourceElement.id !== "move") return;
-  moving = true;
+  document.body.classList.add("moving");
   ctx.sourceEvent.submitter?.classList.add("pressed");
   ctx.byKeyboard = document.activeElement.matches(":focus-visible:not(input[type=number])");
 });
@@ -116,7 +117,8 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
     scrollTo({ top: 0 });
   }
   if (ctx.sourceElement.id !== "move") return;
-  [moving, movedAt] = [false, performance.now()];
+  document.body.classList.remove("moving");
+  movedAt = performance.now();
   document.querySelector(".pressed")?.classList.remove("pressed");
   const form = document.getElementById("move");
   if (!form || ending || ctx.response?.status === 422) return;

@@ -24,4 +24,4 @@ def answer(page, button):
     t = page.input_value("#turn [name=t]")
     button.click()
     page.wait_for_selector(f"#ending, #turn [name=t]:not([value='{t}'])", state="attached")
-    page.wait_for_selector(".pressed", state="detached")
+    page.wait_for_selector("body.moving", state="detached")

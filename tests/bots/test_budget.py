@@ -1,11 +1,11 @@
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from app import limits
 from app.errors import SlowDown
 from app.limits import Account, Budget
+from tests.loops import run_async
 
 STUDENT = 1
 
@@ -33,8 +33,7 @@ def order_of(budget, players):
     async def everyone():
         await asyncio.gather(*map(job, players))
 
-    with ThreadPoolExecutor(1) as apart:  # Playwright may hold this thread's event loop
-        apart.submit(asyncio.run, everyone()).result()
+    run_async(everyone())
     return order
 
 

@@ -1,4 +1,3 @@
-import asyncio
 import io
 import re
 from contextlib import closing
@@ -15,6 +14,7 @@ from app.demo.course import populate
 from app.settings import Settings
 from app.site import Site
 from tests.courses.classroom import ROSTER, force, in_hours, ok, table
+from tests.loops import run_async
 
 ROSTERS = Path(__file__).parent.parent / "data" / "rosters"
 
@@ -142,6 +142,6 @@ def test_the_number_of_queries_does_not_grow_with_the_students(tmp_path):
 
     sa.event.listen(sa.Engine, "before_cursor_execute", note)
     with closing(Site(Settings(data=tmp_path))) as site:
-        few, many = (asyncio.run(count(site, students)) for students in (10, 200))
+        few, many = (run_async(count(site, students)) for students in (10, 200))
     sa.event.remove(sa.Engine, "before_cursor_execute", note)
     assert 0 < few == many

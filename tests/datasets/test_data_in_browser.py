@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.datasets.uploads import MARKUP, file_of
-from tests.pages import assert_accessible, assert_fits
+from tests.pages import answer, assert_accessible, assert_fits
 
 
 def send(page, content):
@@ -41,7 +41,7 @@ def test_a_visitor_uploads_races_plays_and_deletes_on_a_phone(server, open_page)
         if t == 5:
             assert_sound(page)
         spam = "win" in page.text_content(".record")
-        page.locator(".choice", has_text="spam" if spam else "ham").tap()
+        answer(page, page.locator(".choice", has_text="spam" if spam else "ham"))
     expect(page.locator("#ending")).to_contain_text("In 8 rows you made 0 mistakes")
 
     page.get_by_role("link", name="Back to the data set").click()

@@ -6,14 +6,7 @@ from playwright.sync_api import expect
 from app.figures.boards import board_for
 from app.levels.catalog import levels
 from tests.first_lecture import LEVELS
-from tests.pages import assert_accessible, assert_fits
-
-
-def answer(page, control):
-    """Press it, and wait for the next round or the end."""
-    t = page.input_value("[name=t]")
-    control.tap()
-    page.wait_for_function("t => document.querySelector('[name=t]')?.value != t", arg=t)
+from tests.pages import answer, assert_accessible, assert_fits
 
 
 def contradict(page):
@@ -37,7 +30,6 @@ def suggestion(page):
 
 
 def guess(page):
-    """Each button in turn: a quick second tap on the same one is ignored."""
     answer(page, page.locator(".choice").nth(int(page.input_value("[name=t]")) % 2))
 
 

@@ -6,14 +6,12 @@ import pytest
 from app.engine.classes import read_class
 from app.engine.random_play import random_prediction
 from app.levels.catalog import levels
-from tests.pages import assert_accessible, assert_fits
+from tests.pages import answer, assert_accessible, assert_fits
 
 
 def pose(page, x):
-    t = page.input_value("[name=t]")
     page.fill("[name=x]", str(x))
-    page.click(".choice.errs")
-    page.wait_for_function("t => document.querySelector('[name=t]')?.value != t", arg=t)
+    answer(page, page.locator(".choice.errs"))
 
 
 def test_from_the_end_screen_to_the_better_move_and_on_from_there(server, open_page):

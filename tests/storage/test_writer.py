@@ -7,6 +7,7 @@ from app.accounts.models import PLAYER
 from app.accounts.service import add_player, add_token
 from app.db.database import Database
 from app.settings import Settings
+from tests.loops import run_async
 from tests.server import Server
 
 
@@ -31,7 +32,7 @@ def test_a_bad_job_fails_alone_and_leaves_nothing(tmp_path):
         return sorted(int(name) for (name,) in await db.rows(sa.select(PLAYER.c.name)))
 
     with closing(*databases(tmp_path, 1)) as db:
-        assert asyncio.run(run(db)) == [n for n in range(30) if n % 7]
+        assert run_async(run(db)) == [n for n in range(30) if n % 7]
 
 
 def test_two_writers_that_read_and_then_write_lose_no_update(tmp_path):
@@ -50,4 +51,4 @@ def test_two_writers_that_read_and_then_write_lose_no_update(tmp_path):
 
     one, two = databases(tmp_path, 2)
     with closing(one), closing(two):
-        assert asyncio.run(run(one, two)) == ("80",)
+        assert run_async(run(one, two)) == ("80",)
