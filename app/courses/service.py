@@ -1,12 +1,11 @@
 """Making a course, its settings and its staff."""
 
-import re
-import secrets
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
 import sqlalchemy as sa
 
+from app import codes
 from app.accounts import nicknames
 from app.accounts.models import PLAYER
 from app.accounts.service import Identity
@@ -23,8 +22,7 @@ from app.staff import service as staff
 Result = TypeVar("Result")
 StaffRole = Literal["instructor", "assistant"]
 LONGEST_TITLE = 100
-# No vowels, and nothing that looks like something else. Eight of them are too many to guess.
-CODE_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
+CODE_LENGTH = 8  # too many to guess
 
 
 async def change(site: Site, course_id: int, work: Callable[[sa.Connection], Result]) -> Result:
@@ -49,7 +47,7 @@ def _grouped(letters: str) -> str:
 
 
 def _new_code() -> str:
-    return _grouped("".join(secrets.choice(CODE_LETTERS) for _ in range(8)))
+    return _grouped(codes.generate(CODE_LENGTH))
 
 
 def add_course(connection: sa.Connection, founder: Identity, title: str, time_zone: str) -> Course:
@@ -74,7 +72,7 @@ async def create(site: Site, founder: Identity, title: str, time_zone: str) -> C
 
 
 async def by_code(site: Site, typed: str) -> Course:
-    code = _grouped(re.sub(r"[^0-9A-Z]", "", typed.upper()))
+    code = _grouped(codes.read(typed))
     row = await site.db.first(COURSE.select().filter_by(code=code))
     if row is None:
         raise NotFound("No course has this code. It has eight letters and digits: check each one.")

@@ -1,11 +1,11 @@
 """Challenging, accepting and asking for a rematch."""
 
-import secrets
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from app import codes
 from app.accounts.models import PLAYER
 from app.accounts.service import Identity
 from app.courses.access import require_place
@@ -26,7 +26,6 @@ from app.play.models import GAME
 from app.play.service import Seated
 from app.site import Site
 
-CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is mistaken for another
 CODE_LENGTH = 8
 MOVE_SECONDS = 120
 LONGEST_MOVE_SECONDS = 7 * 24 * 3600
@@ -74,13 +73,12 @@ def code_of(game: LiveGame) -> str:
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+    return codes.generate(CODE_LENGTH)
 
 
 async def find(site: Site, typed: str) -> AnyRow:
-    """A duel with its players' names. A code may be typed in any case, with spaces or dashes."""
-    code = "".join(letter for letter in typed.upper() if letter.isalnum())
-    duel = await site.db.first(WITH_NAMES.where(DUEL.c.code == code))
+    """A duel with its players' names."""
+    duel = await site.db.first(WITH_NAMES.where(DUEL.c.code == codes.read(typed)))
     if duel is None:
         raise NotFound("No duel has this code. Check it with whoever invited you.")
     return duel

@@ -1,9 +1,11 @@
 """Finds a room by its code. Every route comes through here, so none is a quick way to guess."""
 
+from app import codes
 from app.accounts.service import Identity
 from app.errors import Forbidden, NotFound
-from app.rooms import codes, service
+from app.rooms import service
 from app.rooms.changes import NO_SUCH_ROOM
+from app.rooms.guesses import Guesses
 from app.rooms.hub import Hub, Hubs
 from app.site import Site
 
@@ -13,7 +15,7 @@ async def find(site: Site, typed: str, player: Identity | None, address: str, ke
     room = hub.hall.room if hub else None
     known = hub and room and player and (player.id in hub.hall.members or player.id == room.host_id)
     if not (known or (room and key == room.key)):
-        site.part(codes.Guesses).count(address, player.id if player else None, hub is not None)
+        site.part(Guesses).count(address, player.id if player else None, hub is not None)
     if hub is None:
         raise NotFound(NO_SUCH_ROOM)
     return hub

@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from app import codes
 from app.accounts.models import PLAYER
 from app.accounts.service import Identity, add_player
 from app.courses import access
@@ -13,7 +14,7 @@ from app.engine.errors import Invalid
 from app.errors import Forbidden, NotFound
 from app.play import store
 from app.play.game import LiveGame
-from app.rooms import codes, conducting
+from app.rooms import conducting
 from app.rooms.changes import NO_SUCH_ROOM, Change, Work, edit
 from app.rooms.hall import Hall, latest, load
 from app.rooms.models import MEMBER, ROOM, Room
@@ -21,6 +22,7 @@ from app.rooms.modes import MODES
 from app.rooms.modes.base import MOST_ROUNDS, Wish, deal
 from app.site import Site
 
+CODE_LENGTH = 6  # 191 million codes
 LISTED = 50
 ASKED_FOR = {"mode", "course_id", "level_id", "rounds"}
 KEPT = {"code", "key", "host_id", "course_id", "player_id", "locked"}  # from one game to the next
@@ -67,9 +69,9 @@ async def create(
     elif not host.is_instructor:
         raise Forbidden("An assistant can open a room only in one of their courses.")
     by_key = ROOM.select().where(ROOM.c.host_id == host.id, ROOM.c.request_key == key)
-    code = codes.generate()
+    code = codes.generate(CODE_LENGTH)
     while await site.db.first(latest(code)):
-        code = codes.generate()
+        code = codes.generate(CODE_LENGTH)
     room, game = await _planned(
         site,
         wish,

@@ -1,23 +1,9 @@
-"""Join codes: easy to read from the back row, and slow to guess."""
-
-import secrets
+"""A room's code is short, so guessing one is made slow."""
 
 from app.limits import RateLimit
 from app.site import Site
 
-# No vowels, so no words, and nothing that passes for another character: 191 million codes.
-ALPHABET = "BCDFGHJKMNPQRTVWXZ346789"
-LENGTH = 6
 TOO_MANY = "Too many wrong codes were tried from here. Scan the QR code, or wait a moment."
-
-
-def generate() -> str:
-    return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
-
-
-def read(typed: str) -> str:
-    """Letter case, spaces and dashes do not matter."""
-    return "".join(each for each in typed[:40].upper() if each.isascii() and each.isalnum())
 
 
 class Guesses:
