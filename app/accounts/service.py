@@ -25,6 +25,11 @@ class Identity(NamedTuple):
     author_id: int | None = None
 
     @property
+    def person_id(self) -> int:
+        """A bot's author answers for it."""
+        return self.author_id or self.id
+
+    @property
     def is_bot(self) -> bool:
         return self.role == "bot"
 
@@ -35,6 +40,20 @@ class Identity(NamedTuple):
     @property
     def is_staff(self) -> bool:
         return self.is_instructor or self.role == "assistant"
+
+
+_IDENTITIES = sa.select(*PLAYER.c[Identity._fields])
+
+
+def household(person_id: int) -> sa.Select[int]:
+    """The ids of a person and their bots, for use in a query."""
+    theirs = (PLAYER.c.id == person_id) | (PLAYER.c.author_id == person_id)
+    return sa.select(PLAYER.c.id).where(theirs).correlate(None)
+
+
+async def find(site: Site, player_id: int | None) -> Identity | None:
+    row = await site.db.first(_IDENTITIES.where(PLAYER.c.id == player_id))
+    return None if row is None else Identity._make(row)
 
 
 class Gate:
@@ -72,9 +91,9 @@ async def identify(site: Site, token: str, purpose: Purpose) -> Identity | None:
     except KeyError:
         forgettings = gate.forgettings
         row = await site.db.first(
-            sa.select(*(PLAYER.c[name] for name in Identity._fields))
-            .join(TOKEN)
-            .where(TOKEN.c.digest == digest(token), TOKEN.c.purpose == purpose)
+            _IDENTITIES.join(TOKEN).where(
+                TOKEN.c.digest == digest(token), TOKEN.c.purpose == purpose
+            )
         )
         if row is None:
             return None
@@ -83,7 +102,7 @@ async def identify(site: Site, token: str, purpose: Purpose) -> Identity | None:
         # staff from another process, which on SQLite sends no event.
         if forgettings == gate.forgettings and not player.is_staff:
             gate.known[purpose, token] = player
-    gate.requests.spend(player.author_id or player.id)
+    gate.requests.spend(player.person_id)
     return player
 
 

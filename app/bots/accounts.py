@@ -1,10 +1,8 @@
 """Whose account a player's heavy work is charged to."""
 
-import sqlalchemy as sa
 from cachetools import TTLCache
 
-from app.accounts.models import PLAYER
-from app.accounts.service import Identity
+from app.accounts.service import find
 from app.courses.access import places_of
 from app.limits import Account
 from app.site import Site
@@ -22,11 +20,9 @@ class Accounts:
         return account
 
     async def _read(self, player_id: int) -> Account:
-        columns = (PLAYER.c[name] for name in Identity._fields)
-        row = await self._site.db.first(sa.select(*columns).where(PLAYER.c.id == player_id))
-        if row is None:
+        player = await find(self._site, player_id)
+        if player is None:
             return Account(player_id)
-        player = Identity._make(row)
         if player.author_id:
             return await self.of(player.author_id)
         places = await places_of(self._site, player)

@@ -34,7 +34,7 @@ def students_of(course_id: int) -> sa.Select[int]:
 
 async def places_of(site: Site, player: Identity) -> list[Place]:
     """Every course that the player is in, the newest first. Archived ones come last."""
-    person = player.author_id or player.id
+    person = player.person_id
     teaching = sa.select(COURSE, TEACHER.c.role).join(TEACHER).where(TEACHER.c.player_id == person)
     studying = (
         sa.select(COURSE, ENROLMENT.c.entry_id, ENTRY.c.verified)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from app.accounts import service as accounts
 from app.accounts.service import Identity
 from app.courses import access
 from app.datasets.models import UPLOAD
 from app.datasets.reading import LIMITS
-from app.datasets.store import household
 from app.errors import TooLarge
 from app.site import Site
 from app.tables.table import MB
@@ -38,7 +38,7 @@ async def quota_of(site: Site, player: Identity | None) -> Quota:
 
 def read_usage(connection: sa.Connection, player: Identity | None) -> Usage:
     total = sa.func.coalesce(sa.func.sum(UPLOAD.c.size), 0)
-    own = UPLOAD.c.player_id.in_(household(player)) if player else sa.false()
+    own = UPLOAD.c.player_id.in_(accounts.household(player.person_id)) if player else sa.false()
     files, size = connection.execute(sa.select(sa.func.count(), total).where(own)).one()
     return Usage(files, size, connection.scalar(sa.select(total)) or 0)
 

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 import orjson
 import sqlalchemy as sa
 
+from app.accounts import service as accounts
 from app.accounts.models import PLAYER
 from app.accounts.service import Identity
 from app.courses import access
@@ -27,7 +28,7 @@ FACTS = UPLOAD.c["id", "name", "size", "rows", "created_at", "course_id"]
 async def visible_to(site: Site, viewer: Identity) -> list[AnyRow]:
     """Their own, and those that their courses were given, the newest first."""
     courses = [place.course.id for place in await access.places_of(site, viewer)]
-    own = UPLOAD.c.player_id.in_(store.household(viewer))
+    own = UPLOAD.c.player_id.in_(accounts.household(viewer.person_id))
     return await site.db.rows(
         sa.select(
             *FACTS, own.label("own"), COURSE.c.title.label("course"), PLAYER.c.name.label("giver")
@@ -78,10 +79,9 @@ async def give(site: Site, player: Identity, data: Opened, course_id: int | None
         connection.execute(UPLOAD.update().filter_by(id=data.id).values(course_id=course_id))
         return before
 
-    if await site.db.write(change) != course_id:
-        query = sa.select(*PLAYER.c["id", "name", "role", "author_id"])
-        if owner := await site.db.first(query.filter_by(id=data.row.player_id)):
-            await store.drop_games(site, data.id, store.household(Identity._make(owner)))
+    moved = await site.db.write(change) != course_id
+    if moved and (owner := await accounts.find(site, data.row.player_id)):
+        await store.drop_games(site, data.id, accounts.household(owner.person_id))
 
 
 async def delete(site: Site, data: Opened) -> None:
@@ -98,7 +98,7 @@ async def original(site: Site, data: Opened) -> Iterator[bytes]:
 
 async def delete_all(site: Site, player: Identity) -> None:
     """Before a player is deleted: a cascade would leave their rows in other people's games."""
-    own = UPLOAD.c.player_id.in_(store.household(player))
+    own = UPLOAD.c.player_id.in_(accounts.household(player.person_id))
     for (upload_id,) in await site.db.rows(sa.select(UPLOAD.c.id).where(own)):
         await store.drop(site, upload_id)
 
@@ -110,7 +110,7 @@ async def hand_over(site: Site, giver_id: int, taker_id: int) -> None:
 
 async def export_all(site: Site, player: Identity) -> AsyncIterator[bytes]:
     """A JSON list of their uploads, each with its file."""
-    own = UPLOAD.c.player_id.in_(store.household(player))
+    own = UPLOAD.c.player_id.in_(accounts.household(player.person_id))
     yield b"["
     for place, row in enumerate(await site.db.rows(sa.select(*FACTS).where(own, UPLOAD.c.ready))):
         facts = orjson.dumps(row._asdict(), option=orjson.OPT_NON_STR_KEYS)

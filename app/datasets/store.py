@@ -6,7 +6,7 @@ from functools import cached_property
 
 import sqlalchemy as sa
 
-from app.accounts.models import PLAYER
+from app.accounts import service as accounts
 from app.accounts.service import Identity
 from app.courses import access
 from app.datasets.choice import Choice
@@ -69,14 +69,8 @@ def venue_of(upload_id: str) -> str:
     return f"data:{upload_id}"
 
 
-def household(player: Identity) -> sa.Select[int]:
-    """A person and their bots, who share their uploads and their quota."""
-    person = player.author_id or player.id
-    return sa.select(PLAYER.c.id).where((PLAYER.c.id == person) | (PLAYER.c.author_id == person))
-
-
 async def find(site: Site, viewer: Identity | None, upload_id: str) -> Opened | None:
-    own = UPLOAD.c.player_id.in_(household(viewer)) if viewer else sa.false()
+    own = UPLOAD.c.player_id.in_(accounts.household(viewer.person_id)) if viewer else sa.false()
     query = sa.select(UPLOAD, own.label("own")).where(UPLOAD.c.id == upload_id, UPLOAD.c.ready)
     row = await site.db.first(query)
     if row is None:

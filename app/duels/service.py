@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from app import codes
 from app.accounts.models import PLAYER
-from app.accounts.service import Identity
+from app.accounts.service import Identity, household
 from app.courses.access import require_place
 from app.db.columns import now
 from app.db.database import AnyRow
@@ -95,7 +95,7 @@ async def open_in(site: Site, course_ids: list[int]) -> list[AnyRow]:
 
 async def duels_of(site: Site, player_id: int) -> list[AnyRow]:
     """Those of a person and of their bots, besides challenges that came to nothing."""
-    own = _family(player_id)
+    own = household(player_id)
     seated = DUEL.c.challenger_id.in_(own) | DUEL.c.rival_id.in_(own)
     return await _latest(site, seated & (DUEL.c.accepted | DUEL.c.finished_at.is_(None)))
 
@@ -104,12 +104,6 @@ async def _latest(site: Site, condition: sa.ColumnElement[bool]) -> list[AnyRow]
     query = WITH_NAMES.add_columns(GAME.c.setup).join(GAME, GAME.c.id == DUEL.c.first_id)
     newest = DUEL.c.created_at.desc(), DUEL.c.code
     return await site.db.rows(query.where(condition).order_by(*newest).limit(MOST_SHOWN))
-
-
-def _family(author_id: int) -> sa.Select[int]:
-    return sa.select(PLAYER.c.id).where(
-        (PLAYER.c.id == author_id) | (PLAYER.c.author_id == author_id)
-    )
 
 
 async def deal(
@@ -169,7 +163,7 @@ async def challenge(
     def store_once(connection: sa.Connection) -> str:
         if made := store.game_id_by_key(connection, player_id, key):
             return made
-        _require_room(connection, player.author_id or player_id, bot_id)
+        _require_room(connection, player.person_id, bot_id)
         add_duel(connection, game, key, rival_id=bot_id, is_match=rules.is_match, listing=listing)
         return game.id
 
@@ -185,7 +179,7 @@ def _require_room(connection: sa.Connection, author_id: int, bot_id: int | None)
         query = sa.select(sa.func.count()).where(condition, DUEL.c.finished_at.is_(None))
         return connection.execute(query).scalar_one()
 
-    if open_duels(DUEL.c.challenger_id.in_(_family(author_id))) >= MOST_OPEN:
+    if open_duels(DUEL.c.challenger_id.in_(household(author_id))) >= MOST_OPEN:
         raise SlowDown(f"You have {MOST_OPEN:,} open duels. Finish some first.", retry_after=60)
     if bot_id and open_duels(DUEL.c.rival_id == bot_id) >= MOST_AGAINST_A_BOT:
         raise SlowDown("This bot has its hands full. Try again soon.", retry_after=10)

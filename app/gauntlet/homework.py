@@ -82,7 +82,7 @@ async def start(
         stages_of(work.assignment),
         restart=restart,
         key=key,
-        admit=lambda connection: attempts.admit(connection, assignment_id, bot.author_id or bot.id),
+        admit=lambda connection: attempts.admit(connection, assignment_id, bot.person_id),
     )
     site.events.publish("attempt", work.assignment.venue)
     return started

@@ -112,7 +112,7 @@ async def start(
     values = {
         "id": secrets.token_hex(12),
         "venue": venue,
-        "player_id": bot.author_id or bot.id,
+        "player_id": bot.person_id,
         "bot_id": bot.id,
         "request_key": key,
         "stages": [tuple(stage) for stage in games],

@@ -42,7 +42,7 @@ async def join(site: Site, player: Identity, course_id: int) -> Place:
     """Joining again changes nothing. Graded work waits for a link or an approved name."""
     if place := await access.place_in(site, player, course_id):
         return place
-    person = player.author_id or player.id
+    person = player.person_id
 
     def store(connection: sa.Connection) -> None:
         if connection.scalar(sa.select(COURSE.c.archived).filter_by(id=course_id)):

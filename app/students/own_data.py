@@ -8,7 +8,7 @@ import orjson
 import sqlalchemy as sa
 
 from app.accounts.models import PLAYER
-from app.accounts.service import Identity
+from app.accounts.service import Identity, household
 from app.assignments import attempts, work
 from app.courses.models import COURSE, ENROLMENT, ENTRY, Course
 from app.dashboard import activities
@@ -22,12 +22,8 @@ from app.students import entries
 GAME_FACTS = "id", "player_id", "venue", "created_at", "finished_at", "t", "result", "par"
 
 
-def _with_bots(player_id: int) -> sa.ColumnElement[bool]:
-    return (PLAYER.c.id == player_id) | (PLAYER.c.author_id == player_id)
-
-
 def _games(player_id: int) -> sa.Select[str]:
-    own = sa.select(PLAYER.c.id).where(_with_bots(player_id))
+    own = household(player_id)
     theirs = GAME.c.player_id.in_(own) | GAME.c.rival_id.in_(own)
     return sa.select(GAME.c.id).where(theirs).order_by(GAME.c.created_at)
 
@@ -51,7 +47,7 @@ def _read_course(connection: sa.Connection, enrolment: Any) -> dict[str, Any]:
 
 
 def _read_person(connection: sa.Connection, player_id: int) -> dict[str, Any]:
-    players = connection.execute(PLAYER.select().where(_with_bots(player_id)))
+    players = connection.execute(PLAYER.select().where(PLAYER.c.id.in_(household(player_id))))
     enrolments = connection.execute(ENROLMENT.select().filter_by(player_id=player_id)).all()
     return {
         "players": [row._asdict() for row in players],
@@ -101,7 +97,7 @@ async def delete(site: Site, player: Identity) -> None:
                 work.leave_behind(connection, enrolment)
             else:
                 connection.execute(ENTRY.delete().filter_by(id=enrolment.entry_id))
-        gone = list(connection.scalars(sa.select(PLAYER.c.id).where(_with_bots(player.id))))
+        gone = list(connection.scalars(household(player.id)))
         connection.execute(PLAYER.delete().filter_by(id=player.id))
         return gone, [each.course_id for each in enrolments], games
 
