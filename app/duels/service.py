@@ -198,8 +198,8 @@ async def accept(site: Site, player_id: int, code: str) -> Seated:
             DUEL.update().where(DUEL.c.code == duel.code), seated | {"accepted": True}
         )
 
-    async with games.lock(duel.first_id):
-        while (game := await games.get_locked(duel.first_id)).rival_id != player_id:
+    async def step(game: LiveGame) -> Seated:
+        if game.rival_id != player_id:
             assert game.clock is not None
             if game.clock.started:
                 raise Taken("Someone else has accepted this challenge.")
@@ -208,12 +208,11 @@ async def accept(site: Site, player_id: int, code: str) -> Seated:
             if duel.rival_id not in (None, player_id):
                 raise Forbidden("This challenge is for another player.")
             game = game._replace(rival_id=player_id, clock=Clock.starting(game.clock.seconds))
-            try:
-                await games.save(game, game.position, None, seat_rival)
-            except store.Overtaken:
-                continue
+            game = await games.save(game, game.position, None, seat_rival)
             announce(site, duel.code)
-    return Seated(game, play.seat_in(game, player_id))
+        return Seated(game, play.seat_in(game, player_id))
+
+    return await games.move(duel.first_id, step)
 
 
 async def rematch(site: Site, player_id: int, code: str) -> Seated:

@@ -6,7 +6,7 @@ from app.engine.position import Position, Turn
 from app.engine.referee import Move
 from app.engine.setup import Role
 from app.errors import Forbidden, RoundConflict
-from app.play import service, store
+from app.play import service
 from app.play.game import LiveGame
 from app.play.live import LiveGames
 from app.play.service import Seated
@@ -23,33 +23,31 @@ def seat_to_move(game: LiveGame) -> Role | None:
 async def play(site: Site, player_id: int, game_id: str, t: int, half: Turn, move: Move) -> Seated:
     """Make one half-move of round t. Sending the same one again changes nothing."""
     games = site.part(LiveGames)
-    async with games.lock(game_id):
-        while True:
-            game = await games.get_locked(game_id)
-            seat, before = service.seat_in(game, player_id), game.position
-            if MOVERS[half] != seat:
-                raise Forbidden(f"You are the {seat}, and {half} is for the other seat to send.")
-            if game.clock is None:
-                raise Invalid(f"Against a built-in, send the whole round to .../rounds/{t}.")
-            if t <= before.t:
-                await service.repeated(site, game, t, move)
-                return Seated(game, seat)
-            if before.over:
-                raise Finished("This game is over.")
-            if not game.clock.started:
-                raise OutOfTurn("Nobody has accepted this duel yet.")
-            if t > before.t + 1:
-                raise RoundConflict(f"Round {t} is not open: {before.t} rounds have been played.")
-            if _already_made(before, half, move):
-                return Seated(game, seat)
-            position, played = await site.compute.run(
-                before.setup.cost, referee.play, before, move, payer=player_id
-            )
-            try:
-                after = await games.save(game._replace(clock=game.clock.wound()), position, played)
-            except store.Overtaken:
-                continue
-            return Seated(after, seat)
+
+    async def step(game: LiveGame) -> Seated:
+        seat, before = service.seat_in(game, player_id), game.position
+        if MOVERS[half] != seat:
+            raise Forbidden(f"You are the {seat}, and {half} is for the other seat to send.")
+        if game.clock is None:
+            raise Invalid(f"Against a built-in, send the whole round to .../rounds/{t}.")
+        if t <= before.t:
+            await service.repeated(site, game, t, move)
+            return Seated(game, seat)
+        if before.over:
+            raise Finished("This game is over.")
+        if not game.clock.started:
+            raise OutOfTurn("Nobody has accepted this duel yet.")
+        if t > before.t + 1:
+            raise RoundConflict(f"Round {t} is not open: {before.t} rounds have been played.")
+        if _already_made(before, half, move):
+            return Seated(game, seat)
+        position, played = await site.compute.run(
+            before.setup.cost, referee.play, before, move, payer=player_id
+        )
+        after = await games.save(game._replace(clock=game.clock.wound()), position, played)
+        return Seated(after, seat)
+
+    return await games.move(game_id, step)
 
 
 def _already_made(position: Position, half: Turn, move: Move) -> bool:

@@ -1,9 +1,10 @@
 """Games in memory: a cache with a byte budget over the stored truth, and a lock for each game."""
 
 import asyncio
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Awaitable, Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
@@ -18,6 +19,7 @@ from app.play import store
 from app.play.game import LiveGame, Terms, tidy
 from app.site import Site
 
+Result = TypeVar("Result")
 GAME_BYTES = 4000
 PAST_ROUND_BYTES = 4000
 MOST_ROUNDS_REBUILT_INLINE = 100
@@ -63,6 +65,15 @@ class LiveGames:
         with self._site.events.watch("game", game_id) as changed:
             game = await self._rebuild(game_id)
         return game if changed.is_set() else self._keep(game)
+
+    async def move(self, game_id: str, step: Callable[[LiveGame], Awaitable[Result]]) -> Result:
+        """Run `step` under the game's lock, and again if another writer overtakes its `save`."""
+        async with self.lock(game_id):
+            while True:
+                try:
+                    return await step(await self.get_locked(game_id))
+                except store.Overtaken:
+                    continue
 
     @contextmanager
     def storing(self, game: LiveGame) -> Iterator[None]:

@@ -46,25 +46,23 @@ async def play(
 ) -> Played:
     """Play round t, and return once it is durable. Sending the same move again changes nothing."""
     games = site.part(LiveGames)
-    async with games.lock(game_id):
-        while True:
-            game = await games.get_locked(game_id)
-            seat, before = seat_in(game, player_id), game.position
-            if game.clock:
-                raise Invalid(f"In a duel, send half-moves: .../rounds/{t}/x, /prediction and /y.")
-            move = whole_move(seat, move_for(game, seat))
-            if t <= before.t:
-                return Played(game, seat, await repeated(site, game, t, move), None)
-            if t > before.t + 1:
-                raise RoundConflict(f"Round {t} is not open: {before.t} rounds have been played.")
-            position, played = await site.compute.run(
-                before.setup.cost, referee.play, before, move, payer=payer(game.terms, player_id)
-            )
-            assert played is not None
-            try:
-                return Played(await games.save(game, position, played), seat, played, before)
-            except store.Overtaken:
-                continue
+
+    async def step(game: LiveGame) -> Played:
+        seat, before = seat_in(game, player_id), game.position
+        if game.clock:
+            raise Invalid(f"In a duel, send half-moves: .../rounds/{t}/x, /prediction and /y.")
+        move = whole_move(seat, move_for(game, seat))
+        if t <= before.t:
+            return Played(game, seat, await repeated(site, game, t, move), None)
+        if t > before.t + 1:
+            raise RoundConflict(f"Round {t} is not open: {before.t} rounds have been played.")
+        position, played = await site.compute.run(
+            before.setup.cost, referee.play, before, move, payer=payer(game.terms, player_id)
+        )
+        assert played is not None
+        return Played(await games.save(game, position, played), seat, played, before)
+
+    return await games.move(game_id, step)
 
 
 def whole_move(seat: Role, move: Move) -> Move:
@@ -88,19 +86,17 @@ async def repeated(site: Site, game: LiveGame, t: int, move: Move) -> Round:
 
 async def finish(site: Site, player_id: int, game_id: str) -> Seated:
     games = site.part(LiveGames)
-    async with games.lock(game_id):
-        while True:
-            game = await games.get_locked(game_id)
-            seat, before = seat_in(game, player_id), game.position
-            if before.over:
-                return Seated(game, seat)
-            position = await site.compute.run(before.setup.cost, referee.finish, before)
-            if game.clock:
-                game = game._replace(clock=game.clock._replace(quitter=seat))
-            try:
-                return Seated(await games.save(game, position, None), seat)
-            except store.Overtaken:
-                continue
+
+    async def step(game: LiveGame) -> Seated:
+        seat, before = seat_in(game, player_id), game.position
+        if before.over:
+            return Seated(game, seat)
+        position = await site.compute.run(before.setup.cost, referee.finish, before)
+        if game.clock:
+            game = game._replace(clock=game.clock._replace(quitter=seat))
+        return Seated(await games.save(game, position, None), seat)
+
+    return await games.move(game_id, step)
 
 
 async def preview(site: Site, seated: Seated, x: Any, explained: bool = False) -> view.Preview:
