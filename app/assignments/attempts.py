@@ -1,6 +1,7 @@
 """A student's side: what is due, and starting an attempt. Graded games are ordinary games."""
 
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple, cast
 
 import sqlalchemy as sa
@@ -21,7 +22,7 @@ from app.engine.review.opening import Opening, random_opening
 from app.engine.setup import Setup
 from app.engine.solver.par import ParKind
 from app.errors import Forbidden, NotFound, Unavailable
-from app.play import history, starting, store
+from app.play import history, starting
 from app.play.game import LiveGame, Terms, tidy
 from app.play.live import LiveGames
 from app.play.models import GAME
@@ -154,10 +155,11 @@ async def start(site: Site, player: Identity, place: Place, assignment_id: int) 
     async with games.lock((player.id, assignment.venue)):
         open_id = await site.db.read(lambda db: admit(db, assignment.id, player.id))
         if open_id is None:
-            game, open_id = await _deal(site, player.id, assignment)
-            if open_id is None:
+            started = await _deal(site, player.id, assignment)
+            if started.created:
                 site.events.publish("attempt", assignment.venue)
-                return Started(game, True)
+                return started
+            open_id = started.game.id
     if (await games.get(open_id)).player_id != player.id:  # begun as another of their players
         mine = GAME.update().filter_by(id=open_id).values(player_id=player.id, step=GAME.c.step + 1)
         await site.db.write(lambda connection: connection.execute(mine))
@@ -181,25 +183,15 @@ async def _draw_opening(site: Site, setup: Setup) -> Opening:
     raise Unavailable("The solver found no opening just now. Start again: no attempt was used.")
 
 
-async def _deal(site: Site, player_id: int, assignment: Assignment) -> tuple[LiveGame, str | None]:
-    """A new game, stored unless an open one, whose id is given, got in first."""
+async def _deal(site: Site, player_id: int, assignment: Assignment) -> Started:
+    """A new game, stored unless an open one got in first."""
     setup, terms = Setup.from_json(assignment.spec), terms_of(assignment)
     opening = await _draw_opening(site, setup) if assignment.random_openings else None
     rounds = opening.rounds if opening else ()
     terms = terms._replace(par=opening.par.value) if opening else terms
     game = await starting.deal(site, player_id, setup, terms, rounds)
-
-    def store_unless_open(connection: sa.Connection) -> str | None:
-        if (open_id := admit(connection, assignment.id, player_id)) is None:
-            store.add_game(connection, game, rounds)
-        return open_id
-
-    games = site.part(LiveGames)
-    with games.storing(game):
-        open_id = await site.db.write(store_unless_open)
-    if open_id:
-        games.forget(game.id)
-    return game, open_id
+    resumed = partial(admit, assignment_id=assignment.id, player_id=player_id)
+    return await starting.keep(site, game, rounds, resumed=resumed)
 
 
 async def _may_watch(site: Site, viewer: Identity, game: LiveGame) -> bool:

@@ -45,14 +45,11 @@ async def start(site: Site, player: Identity, data: Opened) -> starting.Started:
     )
     game = starting.new_game(player.id, Terms(venue, par_kind="algorithm"), position)
 
-    def store_once(connection: sa.Connection) -> str | None:
+    def resumed(connection: sa.Connection) -> str | None:
         store.require_unchanged(connection, data)
-        if not (open_id := games.open_game_id(connection, player.id, venue)):
-            games.add_game(connection, game)
-        return open_id
+        return games.open_game_id(connection, player.id, venue)
 
-    open_id = await site.db.write(store_once)
-    return starting.Started(await live.get(open_id or game.id), not open_id)
+    return await starting.keep(site, game, resumed=resumed)
 
 
 def deal(

@@ -1,7 +1,8 @@
 """Starting games: levels, which resume, and sandbox games, which are always new."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -37,7 +38,7 @@ async def deal(
     opening: Sequence[Round] = (),
     seed: str | None = None,
 ) -> LiveGame:
-    """A new game, not yet stored: `store.add_game` does that, in a transaction of the caller's."""
+    """A new game, not yet stored: `keep` does that, or `store.add_game` in a larger write."""
     cost = rebuilding_cost(setup, len(opening))
     position = await site.compute.run(
         cost, referee.resume, setup, seed or new_seed(), opening, payer=payer(terms, player_id)
@@ -49,24 +50,22 @@ def new_game(player_id: int, terms: Terms, position: Position) -> LiveGame:
     return LiveGame(secrets.token_hex(8), player_id, None, terms, position)
 
 
-async def start(
+async def keep(
     site: Site,
-    player_id: int,
-    setup: Setup,
-    terms: Terms,
+    game: LiveGame,
+    opening: Sequence[Round] = (),
     *,
-    resume: bool = False,
     key: str | None = None,
+    resumed: Callable[[sa.Connection], str | None] = lambda connection: None,
 ) -> Started:
-    """Store a new game, unless `key` has made one, or `resume` finds one open at the venue."""
-    game = await deal(site, player_id, setup, terms)
+    """Store a new game, unless `key` has made one, or `resumed` names an open one or refuses."""
 
     def store_once(connection: sa.Connection) -> tuple[str, bool]:
-        if made := store.game_id_by_key(connection, player_id, key):
+        if made := store.game_id_by_key(connection, game.player_id, key):
             return made, True
-        if resume and (open_id := store.open_game_id(connection, player_id, terms.venue)):
+        if open_id := resumed(connection):
             return open_id, False
-        store.add_game(connection, game, request_key=key)
+        store.add_game(connection, game, opening, key)
         return game.id, True
 
     games = site.part(LiveGames)
@@ -76,10 +75,33 @@ async def start(
         return Started(game, created)
     games.forget(game.id)
     found = await games.get(game_id)
-    asked_for = terms.venue, setup.dealt(found.position.seed)
-    if created and (found.terms.venue, found.position.setup) != asked_for:
+    if created and _asked_for(found) != _asked_for(game):
         raise Invalid("This Idempotency-Key made a different game. Use a new key for a new game.")
     return Started(found, created)
+
+
+def _asked_for(game: LiveGame) -> tuple[str, int, Setup]:
+    """A target that was dealt is chance, and no part of the request."""
+    setup = game.position.setup
+    target = None if setup.hypotheses.deals_target else setup.target
+    return game.terms.venue, game.terms.given, replace(setup, target=target)
+
+
+async def start(
+    site: Site,
+    player_id: int,
+    setup: Setup,
+    terms: Terms,
+    *,
+    resume: bool = False,
+    key: str | None = None,
+) -> Started:
+    """Deal a game and keep it. With `resume`, one that is open at the venue comes first."""
+
+    def resumed(connection: sa.Connection) -> str | None:
+        return store.open_game_id(connection, player_id, terms.venue) if resume else None
+
+    return await keep(site, await deal(site, player_id, setup, terms), key=key, resumed=resumed)
 
 
 async def open_game_id(site: Site, player_id: int, venue: str) -> str | None:

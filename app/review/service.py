@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import sqlalchemy as sa
 from cachetools import LRUCache
 
 from app.accounts.service import Identity
@@ -14,7 +13,7 @@ from app.engine.review.report import Review
 from app.engine.setup import Role, Setup, misfit, opponents
 from app.engine.solver.par import Par, par_from
 from app.levels.catalog import Level
-from app.play import history, spoilers, starting, store
+from app.play import history, spoilers, starting
 from app.play import service as play
 from app.play.game import LiveGame, Terms
 from app.play.live import LiveGames
@@ -122,14 +121,7 @@ async def branch(
         raise Invalid(f"The game is over after round {after:,}. Choose an earlier round.")
     par = await _par(site, game.position, player.id)
     game = game._replace(terms=game.terms._replace(par=par.value, par_kind=par.kind))
-
-    def store_once(connection: sa.Connection) -> str:
-        if made := store.game_id_by_key(connection, player.id, request_key):
-            return made
-        store.add_game(connection, game, opening, request_key)
-        return game.id
-
-    return await site.part(LiveGames).get(await site.db.write(store_once))
+    return (await starting.keep(site, game, opening, key=request_key)).game
 
 
 async def _par(site: Site, position: Position, player_id: int) -> Par:

@@ -176,3 +176,11 @@ def test_what_cannot_be_reviewed_or_branched_is_refused_with_the_cause(server, b
         assert stranger.post(f"{path}/branches", json={"after": 1}).status_code == 403
     assert "0..2" in bot.post(f"{path}/branches", json={"after": 3}).json()["detail"]
     assert "is over" in bot.post(f"{path}/branches", json={"after": 2}).json()["detail"]
+
+
+def test_a_key_that_made_another_game_makes_no_branch(bot):
+    key = {"Idempotency-Key": "once"}
+    game = bot.post("/games", json={"level": "first-game"}, headers=key).json()["id"]
+    bot.post(f"/games/{game}/finish")
+    refused = bot.post(f"/games/{game}/branches", json={"after": 0}, headers=key)
+    assert "made a different game" in refused.text
