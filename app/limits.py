@@ -1,6 +1,7 @@
 """Rate limits as token buckets, and the budget for heavy work."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import AsyncExitStack, asynccontextmanager
 from math import ceil
@@ -45,11 +46,25 @@ async def _stranger(player_id: int) -> Account:
     return Account(player_id)
 
 
-class Budget:
-    """Heavy jobs take turns. An author holds one place in line, and so does a whole crowd.
+class Lines:
+    """An author holds one place in line, and a whole crowd only `crowd_places`."""
 
-    Each author also has only so many seconds of work, which refill as time passes.
-    """
+    def __init__(self, places: int, crowd_places: int) -> None:
+        self._places, self._crowd_places = places, crowd_places
+        self._lines = WeakValueDictionary[Hashable, asyncio.Semaphore]()
+
+    @asynccontextmanager
+    async def turn(self, account: Account) -> AsyncIterator[None]:
+        crowd = [(account.crowd, self._crowd_places)] if account.crowd else []
+        async with AsyncExitStack() as held:
+            for key, places in [(account.author_id, 1), *crowd, (None, self._places)]:
+                line = self._lines.setdefault(key, asyncio.Semaphore(places))
+                await held.enter_async_context(line)
+            yield
+
+
+class Budget:
+    """Heavy jobs take turns. An author has only so many seconds of work, which refill in time."""
 
     def __init__(self, workers: int) -> None:
         self.account_of: Callable[[int], Awaitable[Account]] = _stranger
@@ -59,29 +74,21 @@ class Budget:
             "You and your bots have used your share of the solver for now. Wait, or play a "
             "smaller class.",
         )
-        self._workers = workers
-        self._lines = WeakValueDictionary[Hashable, asyncio.Semaphore]()
+        self._lines = defaultdict[Hashable, Lines](lambda: Lines(workers, crowd_places=1))
 
     @asynccontextmanager
     async def turn(self, pool: Hashable, player_id: int) -> AsyncIterator[None]:
-        author, crowd = await self.account_of(player_id)
-        lines = [self._line((pool, author), 1), self._line(pool, self._workers)]
-        if crowd:
-            lines.insert(1, self._line((pool, crowd), 1))
+        account = await self.account_of(player_id)
         async with AsyncExitStack() as places:
             try:
                 async with asyncio.timeout(MOST_QUEUED_SECONDS):
-                    for line in lines:
-                        await places.enter_async_context(line)
+                    await places.enter_async_context(self._lines[pool].turn(account))
             except TimeoutError:
                 detail = "The solver is busy with other large games. Try again shortly."
                 raise SlowDown(detail, retry_after=5) from None
-            self.seconds.spend(author, 0)
+            self.seconds.spend(account.author_id, 0)
             began = monotonic()
             try:
                 yield
             finally:
-                self.seconds.spend(author, monotonic() - began, on_credit=True)
-
-    def _line(self, key: Hashable, places: int) -> asyncio.Semaphore:
-        return self._lines.setdefault(key, asyncio.Semaphore(places))
+                self.seconds.spend(account.author_id, monotonic() - began, on_credit=True)

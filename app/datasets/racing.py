@@ -17,7 +17,7 @@ from app.datasets.choice import check_numbers
 from app.datasets.models import RACE
 from app.datasets.report import Report
 from app.datasets.store import Opened
-from app.datasets.workers import Lines, run_apart
+from app.datasets.workers import new_lines, run_apart
 from app.db.columns import now
 from app.engine.errors import Refusal
 from app.errors import Forbidden, Unavailable
@@ -45,7 +45,7 @@ class Races:
     """Those that this instance runs."""
 
     def __init__(self, site: Site) -> None:
-        self.lines = Lines()
+        self.lines = new_lines()
         self.tasks: set[asyncio.Task[None]] = set()
 
 
@@ -113,7 +113,7 @@ class Runner:
 
     async def _race(self, player: Identity) -> dict[str, Any]:
         site, data = self.site, self.data
-        async with site.part(Races).lines.turn(*await site.compute.budget.account_of(player.id)):
+        async with site.part(Races).lines.turn(await site.compute.budget.account_of(player.id)):
             self.status = "running"
             rows = await store.read_pieces(site, data.id, f"rows:{data.row.edition}")
             work = partial(jobs.run_race, rows, data.outline, data.chosen())

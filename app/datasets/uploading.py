@@ -2,8 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any, BinaryIO
@@ -17,7 +17,7 @@ from app.datasets.choice import choose
 from app.datasets.models import RACE, UPLOAD
 from app.datasets.reading import Reading
 from app.datasets.store import EXAMPLE, Opened
-from app.datasets.workers import Lines, run_apart
+from app.datasets.workers import new_lines, run_apart
 from app.db.columns import now
 from app.engine.errors import Invalid
 from app.limits import RateLimit
@@ -29,9 +29,17 @@ LONGEST_NAME = 80
 
 class Readers:
     def __init__(self, site: Site) -> None:
-        self.lines = Lines()
+        self.lines = new_lines()
         self.pace = RateLimit(0.2, 30, "You are sending files too quickly. Wait a few seconds.")
         self.example = asyncio.Lock()
+
+
+@asynccontextmanager
+async def _turn(site: Site, player: Identity) -> AsyncIterator[None]:
+    readers, account = site.part(Readers), await site.compute.budget.account_of(player.id)
+    readers.pace.spend(account.author_id)
+    async with readers.lines.turn(account):
+        yield
 
 
 async def upload(
@@ -40,9 +48,7 @@ async def upload(
     """Returns the new data set's id."""
     await sweep(site)
     allowed = await quota.admit(site, player, size)
-    account = await site.compute.budget.account_of(player.id)
-    site.part(Readers).pace.spend(account.author_id)
-    async with site.part(Readers).lines.turn(*account):
+    async with _turn(site, player):
         prepared = await run_apart(
             partial(jobs.prepare, await asyncio.to_thread(file.read), reading)
         )
@@ -60,9 +66,7 @@ async def read_again(site: Site, player: Identity, data: Opened, reading: Readin
     store.require_own(data)
     if data.row.course_id:
         raise Invalid("Take the data set back from its course before reading it another way.")
-    account = await site.compute.budget.account_of(player.id)
-    site.part(Readers).pace.spend(account.author_id)
-    async with site.part(Readers).lines.turn(*account):
+    async with _turn(site, player):
         file = await store.read_pieces(site, data.id, "file")
         prepared = await run_apart(partial(jobs.prepare_again, file, reading))
     values = _facts(prepared, reading)

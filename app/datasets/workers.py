@@ -9,15 +9,14 @@ import multiprocessing
 import os
 import threading
 import time
-from collections.abc import AsyncIterator, Callable, Hashable
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
 
 from app.compute import become_worker
 from app.engine.errors import Invalid
 from app.errors import Unavailable
+from app.limits import Lines
 
 Result = TypeVar("Result")
 PROGRESS, STOP = 0, 1
@@ -27,21 +26,9 @@ AT_ONCE = 3
 _signals: Any = None  # in a worker: memory that it shares with the server
 
 
-class Lines:
-    """One job at a time for an author. A crowd of strangers leaves one place to the others."""
-
-    def __init__(self) -> None:
-        self._lines = WeakValueDictionary[Hashable, asyncio.Semaphore]()
-
-    @asynccontextmanager
-    async def turn(self, author: int, crowd: str | None) -> AsyncIterator[None]:
-        places = [(author, 1), *([(crowd, AT_ONCE - 1)] if crowd else []), (None, AT_ONCE)]
-        async with AsyncExitStack() as stack:
-            for key, count in places:
-                await stack.enter_async_context(
-                    self._lines.setdefault(key, asyncio.Semaphore(count))
-                )
-            yield
+def new_lines() -> Lines:
+    """A crowd of strangers leaves one place to the others."""
+    return Lines(AT_ONCE, crowd_places=AT_ONCE - 1)
 
 
 async def run_apart(
