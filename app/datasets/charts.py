@@ -1,10 +1,10 @@
 """A race's curves as geometry, for the page and for the command's plot."""
 
-from math import ceil, floor, log10
+from math import ceil, floor
 from typing import NamedTuple
 
 from app.datasets.report import ORDERS, Report
-from app.engine.text import number
+from app.engine.text import number, round_step
 
 LEFT, RIGHT, TOP, BOTTOM = 52, 326, 10, 190  # of the plotted area, in a picture of 340 by 215
 # For a plot that stands alone. Pages take the colours from their theme.
@@ -70,5 +70,4 @@ def _charts(report: Report, curve: str) -> list[Chart]:
 
 def _step(span: float, count: int) -> int:
     """A round number that cuts the span into at most about so many parts."""
-    power: int = 10 ** floor(log10(max(1, span / count)))
-    return next(power * factor for factor in (1, 2, 5, 10) if power * factor * (count + 1) > span)
+    return round_step(lambda size: size * (count + 1) > span)

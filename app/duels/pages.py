@@ -10,12 +10,13 @@ from app.duels.forms import RulesForm
 from app.duels.turn_pages import POLL_SECONDS
 from app.engine.classes import read_class
 from app.engine.reading import whole
+from app.engine.setup import other_seat
 from app.figures.typed import typed_number
 from app.play import service as play
 from app.play import showing
 from app.play.game import LiveGame
 from app.play.live import LiveGames
-from app.play.screen import ROUNDS_SHOWN, Screen
+from app.play.screen import Screen
 from app.site import Site
 from app.web.context import Member, ThisSite, Visitor, arrive
 from app.web.fields import MOST_ROWS
@@ -27,7 +28,7 @@ router = APIRouter(prefix="/duels")
 def _suited_to(bot: AnyRow) -> dict[str, str]:
     """The form's values for a first look at a bot."""
     suited = {"kind": bot.kinds[0]} if bot.kinds else {}
-    return suited | ({"seats": service.other(bot.roles[0])} if len(bot.roles) == 1 else {})
+    return suited | ({"seats": other_seat(bot.roles[0])} if len(bot.roles) == 1 else {})
 
 
 @router.get("")
@@ -105,7 +106,7 @@ async def show_duel(
         )
         duel, game = await _look(site, code)
     first, t = await site.part(LiveGames).get(duel.first_id), game.position.t
-    rounds = await play.rounds(site, game, max(0, t - ROUNDS_SHOWN), t)
+    rounds = await play.latest_rounds(site, game, t)
     return await showing.drawn(
         site,
         game,

@@ -15,7 +15,7 @@ from app.duels import waiting
 from app.duels.models import DUEL
 from app.engine.classes.base import HypothesisClass
 from app.engine.errors import Finished, Invalid
-from app.engine.setup import DEFAULT_ROUNDS, Role, Setup
+from app.engine.setup import DEFAULT_ROUNDS, Role, Setup, other_seat
 from app.errors import Forbidden, NotFound, SlowDown, Taken
 from app.play import service as play
 from app.play import starting, store
@@ -62,10 +62,6 @@ class Rules(NamedTuple):
         rounds = min(DEFAULT_ROUNDS, hypotheses.most_rounds) if max_rounds is None else max_rounds
         setup = Setup.checked(hypotheses, role, None, rounds, target, stop_when_won=True)
         return cls(setup, is_match, move_seconds)
-
-
-def other(role: Role) -> Role:
-    return "learner" if role == "nature" else "nature"
 
 
 def code_of(game: LiveGame) -> str:
@@ -155,7 +151,7 @@ async def challenge(
     if bot_id == player_id:
         raise Invalid("rival: a bot cannot challenge itself.")
     if bot_id is not None:
-        roles = [other(setup.role), setup.role][: 1 + rules.is_match]
+        roles = [other_seat(setup.role), setup.role][: 1 + rules.is_match]
         await waiting.require_ready(site, bot_id, roles, setup.hypotheses.kind)
     clock = Clock.inviting(rules.move_seconds)
     game = await deal(site, new_code(), setup, clock, player_id, None)

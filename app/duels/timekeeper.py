@@ -18,6 +18,7 @@ from app.db.database import AnyRow
 from app.duels import service
 from app.duels.models import DUEL
 from app.engine import referee
+from app.engine.setup import other_seat
 from app.errors import NotFound, Unavailable
 from app.play import halves, store
 from app.play.clock import Clock
@@ -67,7 +68,7 @@ async def settled(site: Site, code: str) -> AnyRow:
     assert game.clock is not None
     started, second = game.clock.started, None
     if duel.is_match and started and duel.second_id is None and not forfeiter(game):
-        role = service.other(game.position.setup.role)
+        role = other_seat(game.position.setup.role)
         setup = replace(game.position.setup, role=role, target=None)  # a dealt one is known now
         clock = Clock.starting(game.clock.seconds)
         second = await service.deal(site, duel.code, setup, clock, game.player_id, game.rival_id)

@@ -27,6 +27,10 @@ def stored_class(spec: dict[str, Any]) -> HypothesisClass:
     return Dataset(**spec) if spec["kind"] == "dataset" else read_class(spec)
 
 
+def other_seat(role: Role) -> Role:
+    return "learner" if role == "nature" else "nature"
+
+
 def opponents(role: Role) -> dict[str, type[Learner]] | dict[str, type[Adversary]]:
     """The built-ins that can face a player in this role."""
     return LEARNERS if role == "nature" else ADVERSARIES

@@ -5,7 +5,7 @@ from functools import cached_property
 from app.engine.classes.base import HypothesisClass
 from app.engine.classes.thresholds import Thresholds
 from app.engine.spaces.listed import Listed
-from app.engine.text import number
+from app.engine.text import number, round_step
 from app.figures.board import Board, cell_centre
 
 MOST_BARS = 64
@@ -40,9 +40,8 @@ class NumberLine(Board):
     @cached_property
     def ticks(self) -> range:
         r = self.hypotheses.r
-        steps = (lead * 10**power for power in range(8) for lead in (1, 2, 5))
         most = 15 if r <= 15 else 8 if r < 1000 else 3
-        return range(0, r + 1, next(step for step in steps if r // step <= most))
+        return range(0, r + 1, round_step(lambda size: r // size <= most))
 
     @cached_property
     def staircase(self) -> tuple[int, str, str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from app.engine.position import Round
 from app.engine.review.report import Review
+from app.engine.text import round_step
 
 MOST_LEVELS = 5
 MOST_COLUMNS = 10
@@ -25,13 +26,15 @@ class ValueChart(NamedTuple):
         series = [scores, review.values, *(race.scores for race in review.races)]
         points = [point for each in series for point in each]
         low, high = min(points), max(*points, min(points) + 1)
-        step = _round_step((high - low) / MOST_LEVELS)
+        step = round_step(lambda size: size * MOST_LEVELS >= high - low)
         levels: list[float] = [step * k for k in range(floor(low / step), ceil(high / step) + 1)]
         return cls(scores, max(2, *map(len, series)) - 1, levels)
 
     @property
     def columns(self) -> range:
-        return range(0, self.rounds + 1, _round_step(self.rounds / MOST_COLUMNS))
+        return range(
+            0, self.rounds + 1, round_step(lambda size: size * MOST_COLUMNS >= self.rounds)
+        )
 
     def left(self, t: float) -> float:
         return round(100 * t / self.rounds, 2)
@@ -41,8 +44,3 @@ class ValueChart(NamedTuple):
 
     def path(self, series: Sequence[float]) -> str:
         return "M" + " ".join(f"{self.left(t):g},{self.top(y):g}" for t, y in enumerate(series))
-
-
-def _round_step(least: float) -> int:
-    steps = (lead * 10**power for power in range(18) for lead in (1, 2, 5))
-    return int(next(step for step in steps if step >= least))

@@ -11,10 +11,10 @@ import numpy as np
 
 from app.engine.classes.base import HypothesisClass, Mask
 from app.engine.classes.halfspaces import Halfspaces, Vector
-from app.engine.learners.centre import Array
 from app.engine.learners.centroid import Centroid
 from app.engine.learners.ellipsoid import Ellipsoid, gamma
 from app.engine.learners.ellipsoid_textbook import TextbookEllipsoid
+from app.engine.rules import Array
 from app.engine.text import vector
 from app.engine.view import View
 from app.figures import curves

@@ -4,7 +4,7 @@ from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from app.engine.position import Position
-from app.engine.setup import Role
+from app.engine.setup import Role, other_seat
 from app.engine.solver.par import ParKind
 from app.levels.catalog import Level, levels
 from app.play.clock import Clock
@@ -46,7 +46,7 @@ class LiveGame(NamedTuple):
         if player_id == self.player_id:
             return role
         if player_id == self.rival_id:
-            return "learner" if role == "nature" else "nature"
+            return other_seat(role)
         return None
 
     @property

@@ -8,7 +8,7 @@ from app.engine.setup import stored_class
 from app.levels.catalog import levels
 from app.play import history, service, showing
 from app.play.game import tidy
-from app.play.screen import ROUNDS_SHOWN, Screen, aids_in
+from app.play.screen import Screen, aids_in
 from app.web.context import ThisSite, Visitor
 from app.web.rendering import from_htmx, render
 
@@ -52,7 +52,7 @@ async def replay(
     position = game.position if ended else await service.position_after(site, game, t)
     screen = Screen.of(game._replace(position=position), seat)
     screen = screen._replace(scene=screen.scene._replace(aids=aids_in(game, seat)))
-    rounds = await service.rounds(site, game, max(0, t - ROUNDS_SHOWN), t)
+    rounds = await service.latest_rounds(site, game, t)
     template = "play/replay_frame.html" if from_htmx(request) else "play/replay.html"
     return await showing.drawn(
         site,

@@ -19,8 +19,6 @@ from app.play.game import LiveGame, shortfall, stars
 from app.review import hints
 from app.theory.catalog import Page, page_of
 
-ROUNDS_SHOWN = 60
-
 
 class Screen(NamedTuple):
     game: LiveGame  # with no id, a level that nobody has started

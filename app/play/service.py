@@ -14,6 +14,7 @@ from app.play.game import LiveGame
 from app.play.live import NO_SUCH_GAME, LiveGames, payer, rebuilding_cost
 from app.site import Site
 
+ROUNDS_SHOWN = 60
 MOVE_FIELDS = {"nature": {"x", "y"}, "learner": {"prediction"}}
 
 
@@ -120,6 +121,11 @@ async def rounds(site: Site, game: LiveGame, after: int, through: int) -> list[R
         return []
     log = await site.db.read(lambda db: store.read_rounds(db, game.id, after, through))
     return list(map(game.position.disclose, log))
+
+
+async def latest_rounds(site: Site, game: LiveGame, t: int) -> list[Round]:
+    """Those that a screen shows after round t."""
+    return await rounds(site, game, max(0, t - ROUNDS_SHOWN), t)
 
 
 async def position_after(site: Site, game: LiveGame, t: int) -> Position:

@@ -19,7 +19,7 @@ from app.levels.catalog import level_after
 from app.play import sandbox, service
 from app.play.game import LiveGame
 from app.play.live import payer
-from app.play.screen import ROUNDS_SHOWN, Screen
+from app.play.screen import Screen
 from app.site import Site
 from app.web.context import site_of
 from app.web.rendering import from_htmx, full_address, qr_code, render, templates
@@ -65,7 +65,7 @@ async def show_whole(request: Request, screen: Screen, notice: str = "") -> Resp
     t = game.position.t
     if game.clock:
         screen = await _with_duel(site, screen)
-    rounds = await service.rounds(site, game, max(0, t - ROUNDS_SHOWN), t)
+    rounds = await service.latest_rounds(site, game, t)
     return await drawn(
         site,
         game,

@@ -10,7 +10,7 @@ from app.figures.board import Scene
 from app.figures.boards import board_for
 from app.play import service as play
 from app.play.game import LiveGame
-from app.play.screen import ROUNDS_SHOWN
+from app.play.service import ROUNDS_SHOWN
 from app.site import Site
 
 

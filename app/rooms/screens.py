@@ -14,7 +14,7 @@ from markupsafe import escape
 from app.engine.protocols import Cost
 from app.play import service
 from app.play.live import LiveGames
-from app.play.screen import ROUNDS_SHOWN, Screen
+from app.play.screen import Screen
 from app.rooms.hall import Hall, Member, Run
 from app.rooms.modes import MODES
 from app.rooms.show import Replay, Show
@@ -111,7 +111,7 @@ class Screens:
         for member in hall.present:
             if member.run and member.run.game_id == hall.room.shown_id:
                 game = await site.part(LiveGames).get(member.run.game_id)
-                rounds = await service.rounds(site, game, max(0, t - ROUNDS_SHOWN), t)
+                rounds = await service.latest_rounds(site, game, t)
                 if t < game.position.t:
                     game = game._replace(position=await service.position_after(site, game, t))
                 screen = Screen.of(game, game.position.setup.role)

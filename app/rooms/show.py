@@ -15,7 +15,8 @@ from app.engine.view import view
 from app.figures.board import EVERY_AID, Scene
 from app.figures.boards import board_for
 from app.figures.emails import Emails
-from app.play.screen import ROUNDS_SHOWN, Screen
+from app.play.screen import Screen
+from app.play.service import ROUNDS_SHOWN
 from app.rooms.crowd import Crowd
 from app.rooms.hall import Hall, Member, Placed, Revealed
 from app.rooms.modes import MODES, labels, version_space

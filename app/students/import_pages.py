@@ -11,6 +11,7 @@ from app.engine.errors import Invalid
 from app.rosters.layout import UnclearColumns
 from app.rosters.reading import LIMITS
 from app.students import importing
+from app.tables.delimited import ENCODINGS
 from app.web.context import ThisSite
 from app.web.rendering import from_htmx
 
@@ -20,21 +21,6 @@ router = APIRouter(
     max_body_size=BODY_LIMIT,
     form_limits={"max_part_size": LIMITS.size, "max_fields": LIMITS.columns + 10},
 )
-ENCODINGS = {
-    "utf-8": "Unicode",
-    "cp1252": "Western",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "mac_roman": "Old Macintosh",
-    "gb18030": "Chinese, simplified",
-    "big5": "Chinese, traditional",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-}
 
 
 class ImportForm(BaseModel):

@@ -7,7 +7,7 @@ from fastapi.security import HTTPBearer
 
 from app.accounts import service as accounts
 from app.accounts.service import Identity
-from app.errors import Forbidden, Unauthorized
+from app.errors import Unauthorized
 from app.site import Site
 
 COOKIE = "mistakebound"
@@ -79,9 +79,3 @@ ThisSite = Annotated[Site, Depends(_site)]
 Visitor = Annotated[Identity | None, Depends(visitor_of)]
 Member = Annotated[Identity, Depends(_member)]
 Caller = Annotated[Identity, Depends(_Bearer(scheme_name="token"))]
-
-
-def require_instructor(player: Identity) -> Identity:
-    if not player.is_instructor:
-        raise Forbidden("Only an instructor can do this. Sign in as one first.")
-    return player

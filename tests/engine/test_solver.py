@@ -17,7 +17,7 @@ from app.engine.setup import Setup
 from app.engine.solver import search
 from app.engine.solver.budget import Budget, OutOfBudget
 from app.engine.solver.par import UNKNOWN, par_from, par_of
-from app.engine.solver.play import best_line, ldim, worst_case
+from app.engine.solver.play import best_attack, ldim, worst_case
 from app.engine.solver.tree import TableTree, tree_of
 from app.engine.spaces.listed import Listed
 
@@ -86,6 +86,14 @@ def test_ldim_is_the_value_of_the_game(hypotheses):
     value = brute_force(hypotheses)
     for space in some_spaces(hypotheses):
         assert ldim(space) == value(space, inf)
+
+
+def best_line(voter, space, rounds=inf):
+    line = []
+    while attack := best_attack(voter, space, rounds - len(line)):
+        line.append(attack)
+        space = space.restrict(attack.x, attack.y)
+    return line
 
 
 @pytest.mark.parametrize("name", VOTERS)

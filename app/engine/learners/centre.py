@@ -5,14 +5,13 @@ from functools import lru_cache
 from math import log
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.engine.classes.base import HypothesisClass
 from app.engine.classes.halfspaces import Halfspaces, Vector
 from app.engine.protocols import Learner, Space
+from app.engine.rules import Array
 from app.engine.spaces.listed import Listed
 
-Array = NDArray[np.float64]
 TIE = 1e-12  # ties are common on a grid, and floats blur them
 MOST_R = 2000  # keeps τ far above TIE
 

@@ -17,8 +17,9 @@ import numpy as np
 
 from app.engine.classes.base import HypothesisClass
 from app.engine.classes.halfspaces import Halfspaces, Vector
-from app.engine.learners.centre import Array, CentreLearner
+from app.engine.learners.centre import CentreLearner
 from app.engine.protocols import Cost, Snapshot
+from app.engine.rules import Array
 from app.engine.spaces.walk import hit_and_run, spread
 
 SAMPLES = 300

@@ -21,8 +21,9 @@ import numpy as np
 
 from app.engine.classes.base import HypothesisClass
 from app.engine.classes.halfspaces import Halfspaces, Vector
-from app.engine.learners.centre import Array, CentreLearner
+from app.engine.learners.centre import CentreLearner
 from app.engine.protocols import Snapshot
+from app.engine.rules import Array
 
 
 def gamma(d: int) -> float:

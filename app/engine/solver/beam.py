@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.engine.classes.halfspaces import Halfspaces, Vector
-from app.engine.learners.centre import TIE, Array
+from app.engine.learners.centre import TIE
 from app.engine.learners.ellipsoid import Ellipsoid
+from app.engine.rules import Array
 
 Whole = NDArray[np.int64]
 

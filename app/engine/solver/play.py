@@ -106,18 +106,6 @@ def best_attack(
     )
 
 
-def best_line(
-    voter: Voter, space: Listed, rounds: float = inf, budget: Budget | None = None
-) -> list[Attack]:
-    """A run that forces as many mistakes as can be forced."""
-    line: list[Attack] = []
-    budget = budget or Budget()
-    while attack := best_attack(voter, space, rounds - len(line), budget):
-        line.append(attack)
-        space = side_of(space, attack.x, attack.y)
-    return line
-
-
 def shortest_splitting(space: Listed, budget: Budget | None = None) -> int:
     """Every round against `splitting` is a mistake, so the best game is the shortest."""
     hypotheses = space.hypotheses

@@ -1,9 +1,8 @@
 """Hit-and-run: nearly uniform points of the part of a cube that some cuts leave."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from app.engine.rules import Array
 
 
 def hit_and_run(
