@@ -8,9 +8,10 @@ import sqlalchemy as sa
 from fastapi import FastAPI, Request
 
 from app import VERSION, features
+from app.reference.pages import document_problems
 from app.settings import RESOURCES
 from app.site import Site
-from app.web import errors, reference
+from app.web import errors
 from app.web.context import site_of
 from app.web.guards import guarded
 from app.web.static_files import StaticFiles
@@ -51,11 +52,11 @@ def create_app(site: Site) -> FastAPI:
     inner = app.build_middleware_stack
     app.build_middleware_stack = lambda: guarded(inner(), site)  # type: ignore[method-assign]
     errors.install(app)
-    reference.document_problems(app)
+    document_problems(app)
     app.mount("/static", StaticFiles(RESOURCES / "static"))
     for module in features.modules("*api"):
         app.include_router(module.router)
-    for module in [*features.modules("*pages"), reference]:
+    for module in features.modules("*pages"):
         app.include_router(module.router, include_in_schema=False)
     app.add_api_route("/healthz", health, include_in_schema=False)
     return app

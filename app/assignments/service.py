@@ -11,13 +11,12 @@ from app.assignments.models import ADJUSTMENT, ASSIGNMENT, Assignment
 from app.assignments.rules import Adjusted, Rules
 from app.courses import service as courses
 from app.courses import times
-from app.courses.access import Place
-from app.courses.models import Course
+from app.courses.access import NO_SUCH_STUDENT, Place
+from app.courses.models import ENTRY, Course
 from app.db.columns import now
 from app.engine.errors import Invalid
 from app.errors import NotFound
 from app.site import Site
-from app.students.entries import read_entry
 
 MOST_ASSIGNMENTS = 300
 LONGEST_REASON = 500
@@ -108,7 +107,10 @@ async def adjust(
     values = wanted.model_dump() | {"due_at": due, "reason": reason, "made_by": by}
 
     def store(connection: sa.Connection) -> None:
-        read_entry(connection, course.id, entry_id)
+        if not connection.execute(
+            ENTRY.select().filter_by(id=entry_id, course_id=course.id)
+        ).first():
+            raise NotFound(NO_SUCH_STUDENT)
         connection.execute(ADJUSTMENT.delete().filter_by(**key))
         if due or wanted.extra_attempts or wanted.points is not None:
             connection.execute(ADJUSTMENT.insert().values(made_at=now(), **key, **values))

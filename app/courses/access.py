@@ -10,6 +10,7 @@ from app.errors import Forbidden, NotFound
 from app.site import Site
 
 CourseRole = Literal["instructor", "assistant", "student"]
+NO_SUCH_STUDENT = "The course has no such student."
 NO_SUCH_COURSE = "There is no such course, or you are not in it."
 
 

@@ -3,7 +3,8 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from app.courses import access, ending, service
+from app.assignments import ending
+from app.courses import access, service
 from app.courses.access import CourseRole, Place
 from app.courses.routing import API, PROBLEMS, AnyCaller, InstructorCaller
 from app.web.context import Caller, ThisSite

@@ -3,7 +3,8 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response
 
-from app.courses import access, ending, service, times
+from app.assignments import ending
+from app.courses import access, service, times
 from app.courses.access import Place
 from app.courses.routing import PAGES, Instructor, Staff, go, show
 from app.courses.service import StaffRole

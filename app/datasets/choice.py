@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel, Field
 
-from app.datasets.cells import category_of, folded
 from app.datasets.columns import MOST_LABELS, Column, Use, Value
 from app.engine.errors import Invalid
+from app.tables.cells import category_of, folded
 from app.tables.table import quoted
 
 LABEL_NAMES = ("label", "labels", "class", "target", "y", "outcome", "spam", "sentiment")

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import BaseModel, Field
 
-from app.datasets.cells import DATE, Decimal, category_of, decimal_of, folded, numbers_of, readings
 from app.engine.errors import Invalid
+from app.tables.cells import DATE, Decimal, category_of, decimal_of, folded, numbers_of, readings
 from app.tables.table import SAMPLE_ROWS, quoted
 
 Use = Literal["number", "category", "text", "ignore"]

@@ -5,11 +5,11 @@ from random import Random
 from typing import Any, NamedTuple
 
 from app.datasets import example
-from app.datasets.cells import shortened
 from app.datasets.choice import Choice
 from app.datasets.frame import Frame
 from app.datasets.reading import Outline, Reading, read_data
 from app.datasets.workers import tell_progress
+from app.tables.cells import shortened
 from app.tables.table import MB, Row
 
 SAMPLE_ROWS = 1_000  # that games draw from

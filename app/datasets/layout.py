@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from app.datasets.cells import DATE, NO_NUMBER, folded, is_number
+from app.tables.cells import DATE, NO_NUMBER, folded, is_number
 from app.tables.table import SAMPLE_ROWS, Row, Table
 
 HEADER_WITHIN = 20

@@ -7,7 +7,6 @@ import sqlalchemy as sa
 
 from app.accounts.service import Identity
 from app.datasets import store
-from app.datasets.cells import numbers_of, shortened
 from app.datasets.choice import Choice, check_numbers, find_column, negative_of
 from app.datasets.columns import Column
 from app.datasets.frame import Frame
@@ -24,6 +23,7 @@ from app.play import store as games
 from app.play.game import Terms
 from app.play.live import LiveGames
 from app.site import Site
+from app.tables.cells import numbers_of, shortened
 from app.tables.table import Row
 
 ROUNDS = 30

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from app.datasets.cells import Decimal, decimal_of, shortened
 from app.datasets.columns import MOST_LABELS, Column, Marks, describe, names_for
 from app.datasets.frame import Frame
 from app.datasets.layout import find_layout
 from app.engine.errors import Invalid
+from app.tables.cells import Decimal, decimal_of, shortened
 from app.tables.reading import read_table
 from app.tables.table import MB, Limits, Source, Table
 

@@ -12,7 +12,6 @@ import sqlalchemy as sa
 
 from app.accounts.service import Identity
 from app.datasets import example, jobs, quota, store
-from app.datasets.cells import shortened
 from app.datasets.choice import choose
 from app.datasets.models import RACE, UPLOAD
 from app.datasets.reading import Reading
@@ -22,6 +21,7 @@ from app.db.columns import now
 from app.engine.errors import Invalid
 from app.limits import RateLimit
 from app.site import Site
+from app.tables.cells import shortened
 
 ABANDONED_AFTER = timedelta(minutes=10)
 LONGEST_NAME = 80

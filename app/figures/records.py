@@ -7,13 +7,13 @@ from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
-from app.datasets.cells import WORD, folded, shortened, words_of
 from app.engine.classes.base import HypothesisClass
 from app.engine.uploaded import Dataset, Record
 from app.engine.view import View
 from app.figures import curves
 from app.figures.board import Board, Scene
 from app.figures.curves import Curve
+from app.tables.cells import WORD, folded, shortened, words_of
 
 MOST_STRIPS = 4
 MOST_TALLIES = 14

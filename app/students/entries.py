@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from app.accounts.models import PLAYER
+from app.courses.access import NO_SUCH_STUDENT
 from app.courses.models import ENROLMENT, ENTRY
 from app.errors import NotFound
 from app.rosters.student import Student
@@ -63,7 +64,7 @@ def read_course(connection: sa.Connection, course_id: int) -> list[Listed]:
 def read_entry(connection: sa.Connection, course_id: int, entry_id: int) -> Listed:
     found = read_entries(connection, ENTRY.c.course_id == course_id, ENTRY.c.id == entry_id)
     if not found:
-        raise NotFound("The course has no such student.")
+        raise NotFound(NO_SUCH_STUDENT)
     return found[0]
 
 

@@ -1,4 +1,4 @@
-"""What a student does: join, claim a name, follow their link, and look after their own data."""
+"""What a student does: join, claim a name, and follow their link."""
 
 from fastapi import APIRouter, Request, Response
 
@@ -6,10 +6,8 @@ from app.accounts import service as accounts
 from app.courses import access
 from app.courses import service as courses
 from app.courses.routing import PAGES, Anyone, go
-from app.engine.errors import Invalid
-from app.students import claims, joining, own_data
-from app.web.context import Member, ThisSite, Visitor, arrive, remember
-from app.web.downloads import download
+from app.students import claims, joining
+from app.web.context import ThisSite, Visitor, arrive, remember
 from app.web.fields import Text, Tick
 from app.web.rendering import redirect, render
 
@@ -68,19 +66,3 @@ async def follow_student_link(
     if visitor is None or player.id != visitor.id:
         remember(request, player, await accounts.sign_in(site, player.id))
     return redirect(request, f"/courses/{course.id}")
-
-
-@router.get("/me/data")
-async def download_own_data(site: ThisSite, player: Member) -> Response:
-    return download(own_data.download(site, player), "application/json", "mistakebound.json")
-
-
-@router.post("/me/delete")
-async def delete_own_data(
-    request: Request, site: ThisSite, player: Member, sure: Tick = False
-) -> Response:
-    if not sure:
-        raise Invalid("Tick the box to confirm. Deleting cannot be undone.")
-    await own_data.delete(site, player)
-    remember(request, None)
-    return redirect(request, "/")

@@ -8,7 +8,8 @@ from app.accounts.service import Identity
 from app.assignments import work
 from app.assignments.models import ASSIGNMENT
 from app.assignments.service import read_assignments
-from app.courses import service, times
+from app.courses import service as courses
+from app.courses import times
 from app.courses.models import COURSE, ENROLMENT, Course
 from app.engine.errors import Invalid
 from app.site import Site
@@ -23,7 +24,7 @@ async def copy(
         raise Invalid(f"The year {first_due.year} cannot be meant. Write it with four digits.")
 
     def store(connection: sa.Connection) -> Course:
-        course = service.add_course(connection, founder, title, zone)
+        course = courses.add_course(connection, founder, title, zone)
         assignments = read_assignments(connection, old.id)
         first = min((each.due_at for each in assignments if each.due_at), default=None)
         days = None
@@ -51,4 +52,4 @@ async def delete(site: Site, course: Course, typed_title: str) -> None:
         work.drop_stand_ins(connection, ENROLMENT.c.course_id == course.id)
         connection.execute(COURSE.delete().filter_by(id=course.id))
 
-    await service.change(site, course.id, store)
+    await courses.change(site, course.id, store)

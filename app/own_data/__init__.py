@@ -1,0 +1,1 @@
+"""What the site holds about one player, gathered from every feature."""
