@@ -31,4 +31,5 @@ def vector(entries: tuple[float, ...] | list[float], most: int = 12) -> str:
 
 def round_step(fits: Callable[[int], bool]) -> int:
     """The first of 1, 2, 5, 10, 20… that fits, for the ticks of an axis."""
-    return next(filter(fits, (lead * 10**power for power in range(18) for lead in (1, 2, 5))))
+    steps: list[int] = [lead * 10**power for power in range(18) for lead in (1, 2, 5)]
+    return next(filter(fits, steps))
