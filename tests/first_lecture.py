@@ -9,12 +9,17 @@ from app.engine import referee
 from app.engine.learners.centre import TIE, real_instances
 from app.engine.review.game import hint
 from app.levels.catalog import levels
+from tests import second_lecture
 
 TOPICS = set(
     "no-free-lunch consistent halving complexity short-programs features real-thresholds "
     "discretisation ellipsoid ellipsoid-ties centroid littlestone random-order".split()
 )
-LEVELS = [level for level in levels().values() if TOPICS & set(level.topics)]
+LEVELS = [
+    level
+    for level in levels().values()
+    if level not in second_lecture.LEVELS and not level.setup.hypotheses.most_lies
+]
 RUNS = json.loads((Path(__file__).parent / "data" / "ellipsoid_runs.json").read_text())
 TIES = [((2, 1), 1), ((2, -2), -1), ((-2, 2), -1)]
 

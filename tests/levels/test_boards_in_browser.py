@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from app.figures.board import Board
 from app.figures.boards import board_for
 from app.levels.catalog import levels
 from tests.first_lecture import LEVELS
@@ -61,7 +62,8 @@ PLAYED_ELSEWHERE = {"first-game", "spam-word"}  # in tests/play
 
 def test_every_kind_of_board_is_covered():
     kinds = {level.id: type(board_for(level.setup.hypotheses)) for level in LEVELS}
-    assert {kinds[name] for name in WAYS.keys() | PLAYED_ELSEWHERE} == set(kinds.values())
+    drawn = set(kinds.values()) - {Board}  # which draws nothing, and takes typed text
+    assert {kinds[name] for name in WAYS.keys() | PLAYED_ELSEWHERE} == drawn
 
 
 @pytest.mark.parametrize("name", WAYS)

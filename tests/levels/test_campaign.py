@@ -28,7 +28,7 @@ def each(chosen):
 
 
 def test_every_topic_has_a_level_and_no_pairing_repeats():
-    assert {level.topics[0] for level in LEVELS} == TOPICS
+    assert {level.topics[0] for level in LEVELS} >= TOPICS
     pairings = {(level.role, level.setup.hypotheses, level.opponent) for level in LEVELS}
     assert len(pairings) == len(LEVELS)
 
@@ -83,14 +83,13 @@ def known_numbers(level):
 @each(LEVELS)
 def test_every_number_quoted_is_the_engines(level):
     """A level may also quote another that it is compared with."""
-    at = LEVELS.index(level)
     compared = {
-        "spam-word": -1,
-        "three-spam-words": -5,
-        "beat-halving": 1,
-        "the-optimal-learner": -1,
+        "spam-word": "one-at-a-time",
+        "three-spam-words": "spam-word",
+        "beat-halving": "the-optimal-learner",
+        "the-optimal-learner": "beat-halving",
     }
-    known = known_numbers(level) | known_numbers(LEVELS[at + compared.get(level.id, 0)])
+    known = known_numbers(level) | known_numbers(levels()[compared.get(level.id, level.id)])
     text = " ".join([level.opening, level.ending, level.lesson, *level.guide]).lower()
     quoted = {
         int(digits.replace(",", "")) for digits in re.findall(r"(?<![.\d])\d+(?:,\d+)*", text)

@@ -1,65 +1,43 @@
 """Every hypothesis class. A new one needs a file in this folder and a line in this list."""
 
 from functools import lru_cache
+from pkgutil import resolve_name
 from typing import Any
 
 from pydantic import ValidationError
 
-from app.engine.classes.all_functions import AllFunctions
-from app.engine.classes.any_of import AnyOf
 from app.engine.classes.base import HypothesisClass
-from app.engine.classes.cafes import Cafes
-from app.engine.classes.clusters import Clusters
-from app.engine.classes.dnf import Dnf
-from app.engine.classes.dots import Dots
-from app.engine.classes.experts import Chances, Experts
-from app.engine.classes.features import Features
-from app.engine.classes.films import Films
-from app.engine.classes.halfspaces import Halfspaces
-from app.engine.classes.lamps import Lamps
-from app.engine.classes.networks import Networks
-from app.engine.classes.pool import Pool
-from app.engine.classes.programs import Programs
-from app.engine.classes.quartets import Quartets
-from app.engine.classes.rates import Rates
-from app.engine.classes.real_thresholds import RealThresholds
-from app.engine.classes.recipes import Recipes
-from app.engine.classes.spirals import Spirals
-from app.engine.classes.thresholds import Thresholds
-from app.engine.classes.tiller import Tiller
-from app.engine.classes.trees import Trees
-from app.engine.classes.witnesses import Witnesses
-from app.engine.classes.words import Words
 from app.engine.errors import Invalid
 from app.engine.reading import quote
 
-_ALL: list[type[HypothesisClass]] = [
-    Thresholds,
-    Words,
-    AnyOf,
-    Dnf,
-    Trees,
-    Programs,
-    AllFunctions,
-    RealThresholds,
-    Features,
-    Halfspaces,
-    Dots,
-    Lamps,
-    Experts,
-    Chances,
-    Tiller,
-    Rates,
-    Pool,
-    Clusters,
-    Spirals,
-    Witnesses,
-    Cafes,
-    Films,
-    Recipes,
-    Quartets,
-    Networks,
+_LISTED = [  # "file:Class", in the order in which they are offered
+    "thresholds:Thresholds",
+    "words:Words",
+    "any_of:AnyOf",
+    "dnf:Dnf",
+    "trees:Trees",
+    "programs:Programs",
+    "all_functions:AllFunctions",
+    "real_thresholds:RealThresholds",
+    "features:Features",
+    "halfspaces:Halfspaces",
+    "dots:Dots",
+    "lamps:Lamps",
+    "experts:Experts",
+    "experts:Chances",
+    "tiller:Tiller",
+    "rates:Rates",
+    "pool:Pool",
+    "clusters:Clusters",
+    "spirals:Spirals",
+    "witnesses:Witnesses",
+    "cafes:Cafes",
+    "films:Films",
+    "recipes:Recipes",
+    "quartets:Quartets",
+    "networks:Networks",
 ]
+_ALL: list[type[HypothesisClass]] = [resolve_name(f"{__name__}.{each}") for each in _LISTED]
 CLASSES: dict[str, type[HypothesisClass]] = {cls.model_fields["kind"].default: cls for cls in _ALL}
 
 

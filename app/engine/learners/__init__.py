@@ -1,31 +1,22 @@
 """Every built-in learner. A new one needs a file in this folder and a line in this list."""
 
-from app.engine.learners.centroid import Centroid
-from app.engine.learners.consistent import Consistent
-from app.engine.learners.ellipsoid import Ellipsoid
-from app.engine.learners.ellipsoid_textbook import TextbookEllipsoid
-from app.engine.learners.gradient_descent import GradientDescent
-from app.engine.learners.halving import Halving
-from app.engine.learners.hedge import Hedge
-from app.engine.learners.midpoint import Midpoint
-from app.engine.learners.perceptron import Perceptron
-from app.engine.learners.soa import Soa
-from app.engine.learners.weighted_majority import WeightedMajority
-from app.engine.learners.winnow import Winnow
+from pkgutil import resolve_name
+
 from app.engine.protocols import Learner
 
-_ALL: list[type[Learner]] = [
-    Halving,
-    Consistent,
-    Soa,
-    Ellipsoid,
-    TextbookEllipsoid,
-    Centroid,
-    Midpoint,
-    Perceptron,
-    Winnow,
-    WeightedMajority,
-    Hedge,
-    GradientDescent,
+_LISTED = [  # "file:Class", in the order in which they are offered
+    "halving:Halving",
+    "consistent:Consistent",
+    "soa:Soa",
+    "ellipsoid:Ellipsoid",
+    "ellipsoid_textbook:TextbookEllipsoid",
+    "centroid:Centroid",
+    "midpoint:Midpoint",
+    "perceptron:Perceptron",
+    "winnow:Winnow",
+    "weighted_majority:WeightedMajority",
+    "hedge:Hedge",
+    "gradient_descent:GradientDescent",
 ]
+_ALL: list[type[Learner]] = [resolve_name(f"{__name__}.{each}") for each in _LISTED]
 LEARNERS = {learner.name: learner for learner in _ALL}
