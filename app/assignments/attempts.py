@@ -85,8 +85,8 @@ def read_homework(
         assignments = service.read_assignments(connection, course.id)
     if entry_id is None:
         return [Homework(course, each) for each in assignments]
-    grades = grading.read_grades(connection, course, assignments, entry_id)
-    return [Homework(course, each, grades[each.id].get(entry_id, NO_GRADE)) for each in assignments]
+    grades = grading.read_own_grades(connection, course, assignments, entry_id)
+    return [Homework(course, *each) for each in zip(assignments, grades, strict=True)]
 
 
 async def homework_of(

@@ -16,6 +16,7 @@ from app.courses.models import ENROLMENT, Course
 from app.db.database import AnyRow
 
 NEVER = datetime(9999, 1, 1, tzinfo=UTC)
+FEW_PLAYERS = 200  # so many are looked up, and for more the venue is read whole
 STUCK_AFTER = 2  # finished attempts
 STUCK_AT = 0.5  # of the points, or less
 
@@ -83,30 +84,50 @@ def entries_by_player(
     return dict(connection.execute(query.filter_by(**chosen)).all())
 
 
-def read_grades(
-    connection: sa.Connection,
-    course: Course,
-    assignments: Iterable[Assignment],
-    entry_id: int | None = None,
-) -> dict[int, Grades]:
-    """By assignment: for the whole course, or for one student."""
-    entries = entries_by_player(connection, course.id, entry_id)
-    query = ADJUSTMENT.select().join(ASSIGNMENT).where(ASSIGNMENT.c.course_id == course.id)
+def read_adjustments(
+    connection: sa.Connection, course_id: int, entry_id: int | None = None
+) -> defaultdict[int, dict[int, AnyRow]]:
+    """By assignment, and then by entry."""
+    query = ADJUSTMENT.select().join(ASSIGNMENT).where(ASSIGNMENT.c.course_id == course_id)
     if entry_id is not None:
         query = query.where(ADJUSTMENT.c.entry_id == entry_id)
     adjustments = defaultdict[int, dict[int, AnyRow]](dict)
     for row in connection.execute(query):
         adjustments[row.assignment_id][row.entry_id] = row
-    grades = {}
-    for each in assignments:
-        due, lucky = each.due_at or NEVER, each.par_kind == "algorithm"
-        values = {"venue": each.venue, "due": due, "reach": each.reach, "players": list(entries)}
-        tallies, late = (
-            connection.execute(statement, values).all()
-            for statement in _queries(each.kind, each.role, lucky, entry_id is not None)
-        )
-        grades[each.id] = _grade(each, course, entries, adjustments[each.id], tallies, late)
-    return grades
+    return adjustments
+
+
+def read_column(
+    connection: sa.Connection,
+    course: Course,
+    assignment: Assignment,
+    entries: dict[int, int],
+    adjustments: dict[int, AnyRow],
+) -> Grades:
+    """`entries` has every player of each student to grade."""
+    lucky, few = assignment.par_kind == "algorithm", len(entries) <= FEW_PLAYERS
+    values = {
+        "venue": assignment.venue,
+        "due": assignment.due_at or NEVER,
+        "reach": assignment.reach,
+        "players": list(entries),
+    }
+    tallies, late = (
+        connection.execute(statement, values).all()
+        for statement in _queries(assignment.kind, assignment.role, lucky, few)
+    )
+    return _grade(assignment, course, entries, adjustments, tallies, late)
+
+
+def read_own_grades(
+    connection: sa.Connection, course: Course, assignments: Iterable[Assignment], entry_id: int
+) -> list[Grade]:
+    entries = entries_by_player(connection, course.id, entry_id)
+    adjustments = read_adjustments(connection, course.id, entry_id)
+    return [
+        read_column(connection, course, each, entries, adjustments[each.id]).get(entry_id, NO_GRADE)
+        for each in assignments
+    ]
 
 
 def _grade(

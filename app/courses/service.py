@@ -26,16 +26,14 @@ CODE_LENGTH = 8  # too many to guess
 
 
 async def change(site: Site, course_id: int, work: Callable[[sa.Connection], Result]) -> Result:
-    """Every write to a course comes through here, so that its dashboard hears of it."""
+    """A write to a course, which is refused if the course has been deleted meanwhile."""
 
     def store(connection: sa.Connection) -> Result:
         if not connection.scalar(sa.select(COURSE.c.id).filter_by(id=course_id)):
             raise NotFound(NO_SUCH_COURSE)
         return work(connection)
 
-    result = await site.db.write(store)
-    site.events.publish("course", str(course_id))
-    return result
+    return await site.db.write(store)
 
 
 def clean_title(typed: str) -> str:

@@ -2,29 +2,47 @@
 
 import asyncio
 from collections import Counter
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
+import numpy as np
 import sqlalchemy as sa
-from cachetools import TTLCache
+from cachetools import LRUCache
+from numpy.typing import NDArray
 
 from app.assignments import grading
 from app.assignments import service as assignments
-from app.assignments.grading import Grades
+from app.assignments.grading import Grade
 from app.assignments.models import VENUE, Assignment
 from app.courses.models import Course
 from app.dashboard import activities
 from app.dashboard.activities import Activity
+from app.db.database import AnyRow
 from app.site import Site
 from app.students import entries
 from app.students.entries import Listed
 
 MOST_GRADES_KEPT = 400_000
+COLUMN_WEIGHT = 100  # what a column takes besides its grades, in grades
 EVERYTHING = "*"
+
+
+class Graded(dict[int, Grade]):
+    """An assignment's grades by entry. They are not changed once `table` has been read."""
+
+    @cached_property
+    def table(self) -> NDArray[np.void]:
+        """For sums over a large course. No points are NaN."""
+        rows = [
+            (key, grade.points, grade.attempts or grade.points is not None, grade.stuck)
+            for key, grade in self.items()
+        ]
+        return np.array(rows, [("entry", int), ("points", float), ("begun", bool), ("stuck", bool)])
 
 
 class Column(NamedTuple):
     assignment: Assignment
-    grades: Grades
+    grades: Graded
 
 
 class Gradebook(NamedTuple):
@@ -35,30 +53,33 @@ class Gradebook(NamedTuple):
 
 
 class _Kept(NamedTuple):
-    version: tuple[int, int]
-    grades: Grades
+    """A column's grades, with everything that they were worked out from."""
+
+    rules: tuple[dict[str, Any], str, int, int]  # the assignment, the time zone, and event counts
+    entries: dict[int, int]  # by player
+    adjustments: dict[int, AnyRow]
+    grades: Graded
 
 
 class RecentGrades:
-    """A live page asks again and again, and mostly one assignment at most has changed."""
+    """A live page asks again and again, and mostly one assignment or a few students have changed.
+
+    Attempts change with an event at their venue, or else together with their player's enrolment.
+    """
 
     def __init__(self, site: Site) -> None:
-        self.kept: TTLCache[int, _Kept] = TTLCache(
-            MOST_GRADES_KEPT, ttl=120, getsizeof=lambda kept: min(len(kept.grades), 50_000) + 1
+        self.kept: LRUCache[int, _Kept] = LRUCache(
+            MOST_GRADES_KEPT, getsizeof=lambda kept: min(len(kept.entries), 50_000) + COLUMN_WEIGHT
         )
         self.changes = Counter[str]()
         self.reading = asyncio.Lock()  # dashboards take one of the site's readers, never all
-        site.events.listen("course", self._count)
-        site.events.on_gap(lambda: self._count(EVERYTHING))
+        site.events.on_gap(lambda: self.changes.update([EVERYTHING]))
         for topic in ("attempt", "finished"):
             site.events.listen(topic, self._count_homework)
 
-    def _count(self, key: str) -> None:
-        self.changes[key] += 1
-
     def _count_homework(self, venue: str) -> None:
         if venue.startswith(VENUE):
-            self._count(venue)
+            self.changes[venue] += 1
 
 
 async def read(
@@ -67,33 +88,62 @@ async def read(
     """`fresh` works out every grade anew."""
     recent = site.part(RecentGrades)
     async with recent.reading:
-        # Versions are taken before anything is read, so that no change can slip in between.
-        course_version = recent.changes[str(course.id)] + recent.changes[EVERYTHING]
         chosen = only or await assignments.of_course(site, course.id)
-        versions = {each.id: (course_version, recent.changes[each.venue]) for each in chosen}
-        known = {
-            key: kept.grades
-            for key, version in versions.items()
-            if not fresh and (kept := recent.kept.get(key)) and kept.version == version
-        }
-        book = await site.db.read(lambda connection: _read(connection, course, chosen, known))
-        for assignment, grades in book.columns:
-            if assignment.id not in known and not only:
-                recent.kept[assignment.id] = _Kept(versions[assignment.id], grades)
+        # Events are counted before any attempt is read, so that none can slip in between.
+        changes, zone = recent.changes, course.time_zone
+        rules = [(e.model_dump(), zone, changes[EVERYTHING], changes[e.venue]) for e in chosen]
+        known = [None if fresh else recent.kept.get(each.id) for each in chosen]
+
+        def work(connection: sa.Connection) -> tuple[list[_Kept], Gradebook]:
+            regrading = _Regrading(connection, course)
+            kept = list(map(regrading.column, chosen, rules, known))
+            columns = list(map(Column, chosen, (each.grades for each in kept)))
+            return kept, _with_students(connection, course, columns)
+
+        kept, book = await site.db.read(work)
+        recent.kept.update(zip((each.id for each in chosen), kept, strict=True))
     return book
 
 
-def _read(
-    connection: sa.Connection, course: Course, chosen: list[Assignment], known: dict[int, Grades]
-) -> Gradebook:
-    stale = [each for each in chosen if each.id not in known]
-    grades = known | (grading.read_grades(connection, course, stale) if stale else {})
+class _Regrading:
+    def __init__(self, connection: sa.Connection, course: Course) -> None:
+        self._read = partial(grading.read_column, connection, course)
+        self._entries = grading.entries_by_player(connection, course.id)
+        self._adjustments = grading.read_adjustments(connection, course.id)
+        self._moved: dict[int, set[int]] = {}
+
+    def _moved_since(self, entries: dict[int, int]) -> set[int]:
+        """The students whose players differ. Columns that were read together share the answer."""
+        if id(entries) not in self._moved:
+            self._moved[id(entries)] = {each for _, each in entries.items() ^ self._entries.items()}
+        return self._moved[id(entries)]
+
+    def column(self, assignment: Assignment, rules: Any, old: _Kept | None) -> _Kept:
+        entries, adjustments = self._entries, self._adjustments[assignment.id]
+        if old is None or old.rules != rules:
+            grades = Graded(self._read(assignment, entries, adjustments))
+            return _Kept(rules, entries, adjustments, grades)
+        grades, adjusted = old.grades, old.adjustments.items() ^ adjustments.items()
+        if stale := self._moved_since(old.entries) | {entry for entry, _ in adjusted}:
+            new = self._read(
+                assignment,
+                {player: entry for player, entry in entries.items() if entry in stale},
+                {entry: row for entry, row in adjustments.items() if entry in stale},
+            )
+            if any(grades.get(entry) != new.get(entry) for entry in stale):
+                grades = Graded(grades | new)
+                for entry in stale - new.keys():
+                    grades.pop(entry, None)
+        return _Kept(rules, entries, adjustments, grades)
+
+
+def _with_students(connection: sa.Connection, course: Course, columns: list[Column]) -> Gradebook:
     held = activities.read(connection, course.id)
     present = {entry_id for each in held for entry_id in each.results}
     listed = [each for each in entries.read_course(connection, course.id) if not each.removed]
     return Gradebook(
         [each for each in listed if each.verified or each.id in present],
-        [Column(each, grades[each.id]) for each in chosen],
+        columns,
         held,
         [each for each in listed if not each.verified],
     )

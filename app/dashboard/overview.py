@@ -1,8 +1,10 @@
 """The heat map: which students are shown and in what order, and each assignment in sum."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from app.assignments.grading import NO_GRADE, Grade
@@ -56,18 +58,22 @@ class Overview(NamedTuple):
     sections: list[str]
 
 
-def summarise(column: Column, students: set[int]) -> Summary:
-    assignment = column.assignment
-    grades = {key: column.grades[key] for key in students & column.grades.keys()}
-    points = [grade.points for grade in grades.values() if grade.points is not None]
-    begun = (key for key, grade in grades.items() if grade.attempts or grade.points is not None)
+def summarise(column: Column, students: NDArray[np.int_]) -> Summary:
+    assignment, table = column.assignment, column.grades.table
+    table = table[np.isin(table["entry"], students)]
+    points = table["points"][~np.isnan(table["points"])]
+    idle = students[~np.isin(students, table["entry"][table["begun"]])]
     return Summary(
         assignment,
-        students.difference(begun) if is_open(assignment) else set(),
-        {key for key, grade in grades.items() if grade.stuck},
-        sum(each >= assignment.points for each in points),
-        sum(points) / len(points) if points else None,
+        set(idle.tolist()) if is_open(assignment) else set(),
+        set(table["entry"][table["stuck"]].tolist()),
+        int((points >= assignment.points).sum()),
+        float(points.mean()) if len(points) else None,
     )
+
+
+def verified(students: Iterable[Listed]) -> NDArray[np.int_]:
+    return np.array([each.id for each in students if each.verified], int)
 
 
 def cell(assignment: Assignment, grade: Grade) -> Cell:
@@ -81,12 +87,17 @@ def cell(assignment: Assignment, grade: Grade) -> Cell:
 
 
 def _totals(columns: list[Column]) -> dict[int, float]:
-    totals: dict[int, float] = {}
-    for column in columns:
-        for key, grade in column.grades.items():
-            if grade.points is not None:
-                totals[key] = totals.get(key, 0) + grade.points
-    return totals
+    """For those who have any points."""
+    if not columns:
+        return {}
+    keys, points = (
+        np.concatenate([each.grades.table[field] for each in columns])
+        for field in ("entry", "points")
+    )
+    graded = ~np.isnan(points)
+    found = np.flatnonzero(np.bincount(keys[graded]))
+    sums = np.bincount(keys[graded], points[graded])[found]
+    return dict(zip(found.tolist(), sums.tolist(), strict=True))
 
 
 def _order(book: Gradebook, sort: str, totals: dict[int, float]) -> Callable[[Listed], Any]:
@@ -99,7 +110,7 @@ def _order(book: Gradebook, sort: str, totals: dict[int, float]) -> Callable[[Li
 
 def of(book: Gradebook, filters: Filters) -> Overview:
     students = [s for s in book.students if not filters.section or filters.section in s.sections]
-    graded = {each.id for each in students if each.verified}
+    graded = verified(students)
     summaries = [summarise(column, graded) for column in book.columns]
     opened = [each.idle for each in summaries if is_open(each.assignment)]
     idle = set.intersection(*opened) if opened else set()

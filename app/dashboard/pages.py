@@ -49,7 +49,7 @@ async def show_results(
         assignment=assignment,
         rule=rules.in_words(assignment),
         students=students,
-        summary=overview.summarise(column, set(students)),
+        summary=overview.summarise(column, overview.verified(book.students)),
         histogram=histogram.of(assignment, gaps, histogram.bound_of(assignment)) if gaps else None,
         reviewed=assignment.kind == GAMES,
     )

@@ -1,4 +1,7 @@
-"""Who stands where. Equal scores share a rank, and speed never decides."""
+"""Who stands where. Equal scores share a rank, and speed never decides.
+
+Each player's score is looked up in an index, so a board takes no longer as its players play on.
+"""
 
 from typing import Any, NamedTuple
 
@@ -45,106 +48,97 @@ class Standings(NamedTuple):
     players: int
 
 
-def _shown_as(player_id: Any, course_id: int) -> sa.ScalarSelect[int]:
-    """A merged student has several players, and stands as the first. Null for anyone else."""
-    own, any_of_them = ENROLMENT.alias(), ENROLMENT.alias()
+def _players_at(venue: str) -> sa.CTE:
+    """It hops along the index from each player to the next, over their games."""
+    first = sa.select(sa.func.min(GAME.c.player_id).label("id")).where(GAME.c.venue == venue)
+    hops = first.cte(recursive=True)
+    following = first.where(GAME.c.player_id > hops.c.id).scalar_subquery()
+    return hops.union_all(sa.select(following).where(hops.c.id.is_not(None)))
+
+
+def _players(bots: bool) -> sa.Subquery:
+    query = sa.select(PLAYER.c.id, PLAYER.c.name, PLAYER.c.id.label("key"))
+    return query.where((PLAYER.c.role == "bot") == bots).subquery()
+
+
+def _students(course_id: int) -> sa.Subquery:
+    """A merged student has several players, and stands as the first. The key is the entry."""
+    first = sa.select(sa.func.min(ENROLMENT.c.player_id)).where(ENROLMENT.c.entry_id == ENTRY.c.id)
     return (
-        sa.select(sa.func.min(any_of_them.c.player_id))
-        .select_from(own.join(ENTRY).join(any_of_them, any_of_them.c.entry_id == ENTRY.c.id))
-        .where(own.c.player_id == player_id, own.c.course_id == course_id, ~ENTRY.c.removed)
-        .correlate_except(own, any_of_them, ENTRY)
-        .scalar_subquery()
+        sa.select(PLAYER.c.id, PLAYER.c.name, ENTRY.c.id.label("key"))
+        .join_from(ENTRY, PLAYER, PLAYER.c.id == first.correlate(ENTRY).scalar_subquery())
+        .where(ENTRY.c.course_id == course_id, ~ENTRY.c.removed)
+        .subquery()
     )
-
-
-def _games(board: Board, viewer_id: int | None) -> sa.Subquery:
-    """The games that count."""
-    table = GAME if board.homework is None else board.homework
-    game = table.c
-    who = game.player_id if board.course_id is None else _shown_as(game.player_id, board.course_id)
-    query = sa.select(who.label("player_id"), game.id, game.par, game.finished_at).where(
-        game.venue == board.venue,
-        game.result.is_not(None),
-        visible(game.player_id, game.finished_at, viewer_id),
-    )
-    if board.homework is not None:
-        return query.add_columns(game.result).subquery()
-    if board.lucky:  # a hint makes a game unranked, but must not be a way to drop it from a mean
-        result = sa.case((game.ranked, game.result), else_=game.worst).label("result")
-        return query.add_columns(result).where(game.ranked | game.helped).subquery()
-    return query.add_columns(game.result, game.helped).where(game.ranked).subquery()
 
 
 def _rounded(value: sa.ColumnElement[Any]) -> sa.ColumnElement[float]:
     return sa.cast(sa.func.round(sa.cast(value, sa.Numeric), 6), sa.Float)
 
 
-def _scores(board: Board, games: sa.Subquery) -> sa.Subquery:
-    """A score and a count of mistakes for each ranked player."""
-    game = games.c
-    if not board.lucky:
-        best = sa.func.max if board.role == "nature" else sa.func.min
-        score = best(game.result if board.homework is None else _rounded(game.result - game.par))
-        query = sa.select(game.player_id, score.label("score"), best(game.result).label("mistakes"))
-        return query.group_by(game.player_id).subquery()
-    age = sa.func.row_number().over(partition_by=game.player_id, order_by=game.finished_at.desc())
-    recent = sa.select(game.player_id, game.result, game.par, age.label("age")).subquery()
-    return (
-        sa.select(
-            recent.c.player_id,
-            _rounded(sa.func.avg(recent.c.result - recent.c.par)).label("score"),
-            sa.func.avg(recent.c.result).label("mistakes"),
-        )
-        .where(recent.c.age <= GAMES_IN_A_MEAN)
-        .group_by(recent.c.player_id)
-        .having(sa.func.count() == GAMES_IN_A_MEAN)
-        .subquery()
-    )
+def _figures(board: Board, who: sa.Subquery, viewer_id: int | None) -> list[sa.ColumnElement[Any]]:
+    """For a row of `who`: the last four fields of a Row. The score is null if they have none."""
+    game = (GAME if board.homework is None else board.homework).c
+    theirs = game.player_id == who.c.id
+    if board.course_id is not None:
+        merged = ENROLMENT.alias()
+        players = sa.select(merged.c.player_id).where(merged.c.entry_id == who.c.key)
+        theirs = game.player_id.in_(players.correlate(who))
+    shown = visible(game.player_id, game.finished_at, viewer_id)
+    games = sa.select().where(game.venue == board.venue, theirs, game.result.is_not(None), shown)
+    games, nature = games.correlate(who), board.role == "nature"
+    if board.homework is not None:
+        best = sa.func.max if nature else sa.func.min
+        found = [
+            games.add_columns(best(e)) for e in (_rounded(game.result - game.par), game.result)
+        ]
+    elif board.lucky:  # a hint makes a game unranked, but must not be a way to drop it from a mean
+        result = sa.case((game.ranked, game.result), else_=game.worst).label("result")
+        games = games.add_columns(result, game.par).where(game.ranked | game.helped)
+        recent = games.order_by(game.finished_at.desc()).limit(GAMES_IN_A_MEAN).subquery().c
+        means = _rounded(sa.func.avg(recent.result - recent.par)), sa.func.avg(recent.result)
+        found = [sa.select(sa.case((sa.func.count() == GAMES_IN_A_MEAN, e))) for e in means]
+    else:
+        games = games.where(game.ranked).order_by(game.result.desc() if nature else game.result)
+        first = games.order_by(game.helped, game.finished_at)
+        score = games.add_columns(game.result).limit(1)
+        found = [score, score, *(first.add_columns(e).limit(1) for e in (game.id, game.helped))]
+    return [*(each.scalar_subquery() for each in found), sa.null(), sa.null()][:4]
 
 
 async def standings(site: Site, board: Board, viewer_id: int | None, limit: int) -> Standings:
-    scores = _scores(board, _games(board, viewer_id))
-    order = scores.c.score.desc() if board.role == "nature" else scores.c.score.asc()
-    everyone = sa.select(
-        sa.func.rank().over(order_by=order).label("rank"),
-        scores.c.player_id,
-        PLAYER.c.name,
-        scores.c.score,
-        scores.c.mistakes,
-        sa.func.row_number().over(order_by=[order, PLAYER.c.name]).label("line"),
-        sa.func.count().over().label("players"),
-    ).join(PLAYER, PLAYER.c.id == scores.c.player_id)
-    viewer: Any = viewer_id or 0
+    viewer: sa.ColumnElement[int] = sa.literal(viewer_id or 0)
     if board.course_id is None:
-        everyone = everyone.where((PLAYER.c.role == "bot") == board.bots)
+        who, present = _players(board.bots), _players_at(board.venue)
+        everyone = sa.select(who.c.key).join_from(present, who, who.c.id == present.c.id)
     else:
-        viewer = _shown_as(viewer, board.course_id)
-    ranked = everyone.subquery()
-
-    def of_best_game(column: str) -> sa.ColumnElement[Any]:
-        if board.lucky or board.homework is not None:
-            return sa.null()
-        game = _games(board._replace(course_id=None), viewer_id).c
-        best = sa.select(game[column]).where(
-            game.player_id == ranked.c.player_id, game.result == ranked.c.score
+        who = _students(board.course_id)
+        everyone = sa.select(who.c.key)
+        entry = sa.select(ENROLMENT.c.entry_id).filter_by(
+            course_id=board.course_id, player_id=viewer
         )
-        return best.order_by(game.helped, game.finished_at).limit(1).scalar_subquery()
+        viewer = entry.scalar_subquery()
+    figures = _figures(board, who, viewer_id)
+    score = figures[0].label("score")
+    order = score.desc() if board.role == "nature" else score
+    ranking = everyone.add_columns(score).order_by(order, who.c.name, who.c.id)
 
-    own = ranked.c.player_id == viewer
-    extra = of_best_game("id").label("game_id"), of_best_game("helped").label("helped")
-    query = sa.select(ranked, *extra, own.label("own")).where((ranked.c.line <= limit) | own)
-    found = await site.db.rows(query.order_by(ranked.c.line))
-    rows = [
-        Row(
-            row.rank,
-            row.player_id,
-            row.name,
-            tidy(row.score),
-            tidy(row.mistakes),
-            row.game_id,
-            bool(row.helped),
-        )
-        for row in found
-    ]
-    own_row = next((row for row, raw in zip(rows, found, strict=True) if raw.own), None)
-    return Standings(rows[:limit], own_row, found[0].players if found else 0)
+    def read(connection: sa.Connection) -> Standings:
+        own_key = connection.scalar(sa.select(viewer))
+        scored = [(k, value) for k, value in connection.execute(ranking).all() if value is not None]
+        ranks: dict[float, int] = {}
+        shown = {}
+        for line, (key, value) in enumerate(scored, 1):
+            rank = ranks.setdefault(value, line)
+            if line <= limit or key == own_key:
+                shown[key] = rank, tidy(value)
+        details = sa.select(who.c.key, who.c.id, who.c.name, *figures[1:])
+        rows = {}
+        for key, player_id, name, mistakes, game_id, helped in connection.execute(
+            details.where(who.c.key.in_(shown))
+        ):
+            rank, value = shown[key]
+            rows[key] = Row(rank, player_id, name, value, tidy(mistakes), game_id, bool(helped))
+        return Standings([rows[key] for key in shown][:limit], rows.get(own_key), len(scored))
+
+    return await site.db.read(read)

@@ -25,10 +25,17 @@ def visible(
     player_id: sa.ColumnElement[int], finished_at: sa.ColumnElement[Any], viewer_id: int | None
 ) -> sa.ColumnElement[bool]:
     """Whether a result may count on a board that this viewer sees. Their own always does."""
-    freezing = COURSE.c.frozen_at.is_not(None) & ~ENTRY.c.removed
-    since = _players(freezing, sa.func.min(COURSE.c.frozen_at)).where(_OWN_PLAYER.c.id == player_id)
-    thawed = player_id.not_in(_players(freezing)) | (finished_at <= since.scalar_subquery())
-    shown = player_id.not_in(_players(ENTRY.c.hidden)) & thawed
+    frozen_at = sa.func.min(COURSE.c.frozen_at)
+    earliest = sa.select(frozen_at).where(~COURSE.c.archived)  # looked up once, and settles most
+    own = _players(~ENTRY.c.removed, frozen_at).where(_OWN_PLAYER.c.id == player_id)
+    thawed = sa.or_(
+        *(
+            finished_at <= sa.func.coalesce(e.scalar_subquery(), finished_at)
+            for e in (earliest, own)
+        )
+    )
+    hidden = sa.select(ENTRY.c.id).where(ENTRY.c.hidden).correlate(None)
+    shown = player_id.not_in(_players(ENROLMENT.c.entry_id.in_(hidden))) & thawed
     if viewer_id is None:
         return shown
     mine = (_OWN_PLAYER.c.id == viewer_id) | (_OWN_PLAYER.c.author_id == viewer_id)

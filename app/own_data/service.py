@@ -88,7 +88,7 @@ async def delete(site: Site, player: Identity) -> None:
         raise Forbidden("A staff account is closed by the site's owner.")
     await uploads.delete_all(site, player)
 
-    def store(connection: sa.Connection) -> tuple[list[int], list[int], list[str]]:
+    def store(connection: sa.Connection) -> tuple[list[int], list[str]]:
         games = list(connection.scalars(_games(player.id)))
         query = sa.select(ENROLMENT, ENTRY.c.verified).join(ENTRY)
         enrolments = connection.execute(query.where(ENROLMENT.c.player_id == player.id)).all()
@@ -99,10 +99,9 @@ async def delete(site: Site, player: Identity) -> None:
                 connection.execute(ENTRY.delete().filter_by(id=enrolment.entry_id))
         gone = list(connection.scalars(household(player.id)))
         connection.execute(PLAYER.delete().filter_by(id=player.id))
-        return gone, [each.course_id for each in enrolments], games
+        return gone, games
 
-    players, course_ids, games = await site.db.write(store)
+    players, games = await site.db.write(store)
     work.forget_games(site, games)
-    for topic, keys in (("player", players), ("course", course_ids)):
-        for key in keys:
-            site.events.publish(topic, str(key))
+    for player_id in players:
+        site.events.publish("player", str(player_id))

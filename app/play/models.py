@@ -7,13 +7,20 @@ from sqlmodel import Field, SQLModel
 from app.db.columns import JsonText, table_of
 
 BEAT_BEST_KNOWN = sa.text("par_kind = 'best_known' AND result > par")
+SCORED = sa.text("result IS NOT NULL")
 
 
 class Game(SQLModel, table=True):
     __table_args__ = (
         sa.Index(None, "player_id", "venue", "created_at"),
-        # Covers the leaderboards, which then read no game's row.
+        # These cover the grades and the leaderboards: by the best game, and by the last few.
         sa.Index(None, "venue", "player_id", "ranked", "result", "par", "finished_at", "helped"),
+        sa.Index(
+            "ix_game_last_results",
+            *("venue", "player_id", "finished_at", "ranked", "helped", "result", "par", "worst"),
+            sqlite_where=SCORED,
+            postgresql_where=SCORED,
+        ),
         sa.Index(
             None, "finished_at", sqlite_where=BEAT_BEST_KNOWN, postgresql_where=BEAT_BEST_KNOWN
         ),

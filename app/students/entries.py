@@ -1,5 +1,6 @@
 """Reading and adding a course's entries."""
 
+import re
 import secrets
 import unicodedata
 from collections.abc import Iterable
@@ -17,6 +18,7 @@ from app.site import Site
 
 DETAILS = [field.name for field in fields(Student)]
 PAGE = 100
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 class Listed(NamedTuple):
@@ -90,7 +92,7 @@ def folded(text: str) -> str:
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return _BEYOND_ASCII.sub(lambda at: "" if unicodedata.combining(at[0]) else at[0], letters)
 
 
 def search(entries: Iterable[Listed], typed: str) -> list[Listed]:

@@ -55,7 +55,7 @@ async def join(site: Site, player: Identity, course_id: int) -> Place:
             entry_id = connection.execute(ENTRY.insert().returning(ENTRY.c.id), row).scalar_one()
             _enrol(connection, course_id, person, entry_id)
 
-    await site.db.write(store)  # no grade changes, so the dashboard need not hear of it
+    await site.db.write(store)
     return await access.require_place(site, player, course_id)
 
 

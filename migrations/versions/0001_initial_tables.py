@@ -133,6 +133,13 @@ def upgrade() -> None:
             postgresql_where=sa.text("par_kind = 'best_known' AND result > par"),
         )
         batch_op.create_index(
+            "ix_game_last_results",
+            ["venue", "player_id", "finished_at", "ranked", "helped", "result", "par", "worst"],
+            unique=False,
+            sqlite_where=sa.text("result IS NOT NULL"),
+            postgresql_where=sa.text("result IS NOT NULL"),
+        )
+        batch_op.create_index(
             batch_op.f("ix_game_player_id_venue_created_at"),
             ["player_id", "venue", "created_at"],
             unique=False,
