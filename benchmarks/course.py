@@ -8,27 +8,20 @@ import asyncio
 import tempfile
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import closing
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import aiohttp
-import sqlalchemy as sa
 
-from app.accounts import service as accounts
-from app.demo.course import populate
-from app.play.models import ROUND
-from app.settings import Settings
-from app.site import Site
-from app.staff.service import owner_id
+from benchmarks import sites
 from benchmarks.harness import Served, drive, serve
 from benchmarks.players import api_nature
 
-ASSIGNMENTS = 30
-LEVELS = ["guess-the-threshold", "spam-filter", "honest-nature", "lines", "guess-the-line"]
 REPEATS = 5
+ZONES = cycle(["Europe/London", "UTC"])
 PLAYERS = 20
 PAGES = {
     "heat map": "/dashboard",
@@ -42,20 +35,6 @@ PAGES = {
     "Canvas export": "/grades/export?layout=canvas",
     "xlsx export": "/grades/export?layout=xlsx",
 }
-
-
-async def build_site(folder: Path, students: int) -> tuple[dict[str, str], int]:
-    """A site whose course 1 has about 1,000 rounds a student, unless the folder has it already.
-
-    Returns the owner's headers, for pages and the API alike, and the number of rounds.
-    """
-    with closing(Site(Settings(data=folder))) as site:
-        owner = accounts.Identity(await site.db.write(owner_id), "Owner", "owner")
-        if not await site.db.first(ROUND.select().limit(1)):
-            await populate(site, owner, students, LEVELS, ASSIGNMENTS, persistent=True)
-        cookie, token = [await accounts.sign_in(site, owner.id, use) for use in ("browser", "api")]
-        [(rounds,)] = await site.db.rows(sa.select(sa.func.count()).select_from(ROUND))
-    return {"Cookie": f"mistakebound={cookie}", "Authorization": f"Bearer {token}"}, rounds
 
 
 async def timed(served: Served, work: Callable[[], Awaitable[object]]) -> tuple[float, float]:
@@ -86,8 +65,8 @@ async def measure(served: Served, headers: dict[str, str], students: int) -> Non
         return ask("GET", f"/courses/1{path}")
 
     def outdate() -> Awaitable[Any]:
-        """Any change to the course makes the server work every grade out again."""
-        return ask("PATCH", "/api/v1/courses/1", json={"board_hidden": False})
+        """Another time zone makes the server work every grade out again."""
+        return ask("PATCH", "/api/v1/courses/1", json={"time_zone": next(ZONES)})
 
     async with served.client() as http:
         for name, path in PAGES.items():
@@ -149,10 +128,9 @@ def main() -> None:
     for students in options.students:
         with tempfile.TemporaryDirectory() as scratch:
             folder = (options.keep or Path(scratch)) / str(students)
-            headers, rounds = asyncio.run(build_site(folder, students))
-            print(
-                f"{students:,} students, {ASSIGNMENTS} assignments, {rounds:,} rounds", flush=True
-            )
+            print(sites.build(folder, students), flush=True)
+            cookie, token = asyncio.run(sites.tokens_of(folder))["owner"]
+            headers = {"Cookie": f"mistakebound={cookie}", "Authorization": f"Bearer {token}"}
             with serve(folder) as served:
                 asyncio.run(measure(served, headers, students))
 

@@ -1,0 +1,127 @@
+"""Accounts, the large course, and rooms."""
+
+import re
+import uuid
+
+from benchmarks.tour.visit import AS_NATURE, COURSE, THRESHOLDS, Visit, call, find, last_part, post
+from tests.courses.classroom import ok
+from tests.rooms.halls import Hall
+from tests.server import PASSWORD
+
+INVITATION = r'value="\S+(/welcome/\w+)'
+
+
+def accounts(visit: Visit) -> None:
+    server, owner, username = visit.server, visit.owner, uuid.uuid4().hex
+    colleague = server.accept(find(INVITATION, post(owner, "/account/invitations")), username)
+    post(colleague, "/account/token")
+    post(colleague, "/account/password", old=PASSWORD, new=PASSWORD)
+    post(colleague, "/sign-out")
+    post(colleague, "/sign-in", username=username, password=PASSWORD)
+    post(colleague, find(INVITATION, post(owner, f"{COURSE}/staff/invitations")) + "/as-me")
+    colleague_id = max(map(int, re.findall(r"colleagues/(\d+)/close", owner.get("/account").text)))
+    post(owner, f"{COURSE}/staff/{colleague_id}/remove")
+    post(owner, f"{COURSE}/staff", role="assistant", username=username)
+    post(owner, f"/account/colleagues/{colleague_id}/close")
+    visit.note(token=last_part(call(visit.owner_api, "POST", "/invitations")["link"]))
+    guest = server.guest()
+    post(guest, "/me/name", name="Guest")
+    post(server.guest(), find(r"(/link/\w+)", post(guest, "/me/link")))
+    post(guest, "/me/delete", sure="true")
+    visit.note(token=find(r"/link/(\w+)", post(visit.student, "/me/link")))
+
+
+def courses(visit: Visit) -> None:
+    pages, api = visit.owner, visit.owner_api
+    call(api, "DELETE", f"/courses/{call(api, 'POST', '/courses', title='New')['id']}?title=New")
+    post(pages, "/courses", title="New", time_zone="UTC")
+    copy = post(pages, f"{COURSE}/copy", title="Next", first_due="2040-01-01").url.path
+    post(pages, copy.replace("/assignments", "/delete"), title="Next")
+    post(pages, f"{COURSE}/settings", title="Large", time_zone="UTC")
+    post(pages, f"{COURSE}/leaderboard", frozen="true")
+    for path in "/leaderboards/lines", "/leaderboards/honest-nature":
+        ok(visit.student.get(path))
+    visit.note(code=call(api, "PATCH", COURSE, frozen=False)["code"])
+
+
+def assignments(visit: Visit) -> None:
+    pages, api, listed = visit.owner, visit.owner_api, f"{COURSE}/assignments"
+    one = f"{listed}/{call(api, 'POST', listed, level='spam-filter')['id']}"
+    call(api, "PATCH", one, attempts=5)
+    post(pages, f"{one}/edit", attempts=6)
+    call(visit.student_api, "POST", f"{one}/attempts")
+    post(visit.student, post(visit.student, f"{one}/attempts").url.path + "/finish")
+    call(api, "PUT", f"{listed}/1/students/7", extra_attempts=1)
+    post(pages, f"{listed}/1/students/8", points=1, reason=uuid.uuid4().hex)
+    ok(pages.get(f"{COURSE}/dashboard"))
+    call(api, "DELETE", one)
+    post(pages, listed, levels="gauntlet-nature")
+    newest = max(each["id"] for each in call(api, "GET", listed)["assignments"])
+    ok(visit.student.get(f"/gauntlet/homework/{newest}"))
+    post(pages, f"{listed}/{newest}/delete")
+
+
+def students(visit: Visit) -> None:
+    server, pages, api, mark = visit.server, visit.owner, visit.owner_api, uuid.uuid4().hex[:8]
+    code = call(api, "GET", COURSE)["code"]
+    roster = "Name,Email\n" + "".join(f"New {mark}{n},{mark}{n}@example.edu\n" for n in range(7))
+    ok(api.post(f"{COURSE}/roster", content=roster))
+    seen = post(pages, f"{COURSE}/roster", text=roster)
+    post(pages, f"{COURSE}/roster", text=roster, confirm=find(r'"confirm" value="(\w+)', seen))
+    script, guest = server.bot(), server.guest()
+    call(script, "POST", "/join", code=code)
+    call(script, "PUT", f"{COURSE}/claim", name=f"New {mark}0")
+    post(guest, f"/c/{code}")
+    post(guest, f"{COURSE}/claim", name=f"New {mark}1")
+    ok(pages.get(f"{COURSE}/students"))
+    *new, by_script, by_guest = call(api, "GET", f"{COURSE}/students")["students"][-9:]
+    call(api, "POST", f"{COURSE}/claims", decisions={by_script["id"]: new[0]["id"]})
+    post(pages, f"{COURSE}/claims", **{str(by_guest["id"]): new[1]["id"]})
+    post(server.guest(), new[2]["link"])
+    visit.note(link=last_part(new[2]["link"]))
+    first, second = (f"{COURSE}/students/{each['id']}" for each in new[3:5])
+    call(api, "POST", f"{first}/link")
+    post(pages, f"{second}/link")
+    call(api, "POST", f"{first}/merge", other=new[5]["id"])
+    post(pages, f"{second}/merge", other=new[6]["id"])
+    call(api, "PATCH", first, removed=True)
+    post(pages, second, removed="true")
+    call(api, "DELETE", first)
+    post(pages, f"{second}/delete")
+    ok(pages.get(f"{COURSE}/dashboard"))
+
+
+def rooms(visit: Visit) -> None:
+    pages, phone = visit.owner, visit.student
+    token = visit.owner_api.headers["Authorization"].removeprefix("Bearer ")
+    hall = Hall(visit.server, 1, token, course_id=1, opponent="splitting", **{"class": THRESHOLDS})
+    room, way_in = hall.path, f"/r/{hall.code}"
+    post(phone, "/r", code=hall.code)
+    post(phone, f"{way_in}/name", name="Student")
+    ok(hall.open(1))
+    ok(hall.vote(hall.members[0], 1, 1))
+    post(phone, f"{way_in}/vote", game=1, t=1, prediction=1)
+    ok(hall.reveal(1))
+    post(pages, f"{room}/timer", seconds=600)
+    post(pages, f"{room}/advance", cue=find(r'name="cue" value="([^"]+)', pages.get(room)))
+    for switch in "pause", "lock":
+        for on in "true", "false":
+            post(pages, f"{room}/{switch}", on=on)
+    member = find(r"/people/(\d+)", pages.get(f"{room}/people"))
+    post(pages, f"{room}/people/{member}", removed="false")
+    post(pages, f"{room}/finish")
+    post(pages, f"{room}/next-game", number=1, mode="race", level="first-game")
+    ok(hall.open(1))
+    ok(hall.host.post(f"{room}/game", headers=hall.members[0]))
+    post(phone, f"{way_in}/play")
+    post(pages, f"{room}/show")
+    visit.note(code=hall.code)
+
+    spare = post(pages, "/rooms/sandbox", **THRESHOLDS, **AS_NATURE).url.path
+    call(visit.owner_api, "POST", f"{spare}/end")
+    spare = post(pages, "/rooms", mode="labels").url.path
+    post(pages, f"{spare}/rehearse", count=0)
+    post(pages, f"{spare}/end")
+    newest, *past = re.findall(r"/rooms/results/(\d+)\"", pages.get("/rooms").text)
+    post(pages, f"/rooms/results/{newest}/delete")
+    visit.note(room_id=past[0])
