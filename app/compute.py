@@ -21,7 +21,7 @@ WORKERS = max(3, min(4, (os.cpu_count() or 2) - 1))
 class Compute:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(WORKERS, "arrays")
-        self._processes = _process_pool()
+        self._processes: ProcessPoolExecutor | None = None
         # One worker of each pool is always left for the work that draws on no budget.
         self.budget = Budget(WORKERS - 1)
 
@@ -41,22 +41,25 @@ class Compute:
         if payer is not None:
             async with self.budget.turn(cost, payer):
                 return await self.run(cost, work, *arguments)
-        pool: Executor = self._threads if cost is Cost.ARRAYS else self._processes
+        pool: Executor = self._threads if cost is Cost.ARRAYS else self._process_pool()
         try:
             return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)
         except BrokenExecutor:
             if pool is self._processes:
-                self._processes = _process_pool()
+                self._processes = None
             raise Unavailable("The solver stopped unexpectedly. Try again.") from None
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
-        self._processes.shutdown(cancel_futures=True)
+        if self._processes:
+            self._processes.shutdown(cancel_futures=True)
 
-
-def _process_pool() -> ProcessPoolExecutor:
-    """Its processes start with the first search, so a site that needs none pays no memory."""
-    return ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), become_worker)
+    def _process_pool(self) -> ProcessPoolExecutor:
+        """Made for the first search, since even an empty pool keeps a process of 12 MB."""
+        if self._processes is None:
+            context = multiprocessing.get_context("spawn")
+            self._processes = ProcessPoolExecutor(WORKERS, context, become_worker)
+        return self._processes
 
 
 def become_worker() -> None:

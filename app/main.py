@@ -31,7 +31,7 @@ def create_app(site: Site) -> FastAPI:
             # What start-up made lives for ever. Sweeping it again would only pause play.
             gc.collect()
             gc.freeze()
-            gc.set_threshold(20_000, 20, 20)
+            gc.set_threshold(10_000, 2, 10)
             yield
 
     app = FastAPI(
