@@ -11,7 +11,7 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from app.engine.errors import Invalid
+from app.engine.errors import Invalid, cause_of
 
 LogLevel = Literal["info", "warning", "error"]
 _PACKAGE = Path(__file__).parent
@@ -64,7 +64,7 @@ class Settings(BaseSettings):
             return cls(**{name: value for name, value in options.items() if value is not None})
         except ValidationError as error:
             fault = error.errors()[0]
-            cause = fault["msg"].removeprefix("Value error, ")
+            cause = cause_of(fault)
             raise Invalid(f"The setting {fault['loc'][0]} is wrong: {cause}.") from None
 
     @cached_property

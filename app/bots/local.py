@@ -8,7 +8,7 @@ import orjson
 from pydantic import ValidationError
 
 from app.engine import referee
-from app.engine.errors import Invalid, Refusal
+from app.engine.errors import Invalid, Refusal, cause_of
 from app.engine.position import Round
 from app.engine.setup import Setup
 from app.engine.solver.par import par_of
@@ -43,7 +43,7 @@ class Engine:
             reply = self._answer(path.split("/")[1:], query, orjson.loads(encode_json(body)))
         except ValidationError as error:
             fault = error.errors()[0]
-            detail = f"{'.'.join(map(str, fault['loc'])) or 'The request'}: {fault['msg']}."
+            detail = f"{'.'.join(map(str, fault['loc'])) or 'The request'}: {cause_of(fault)}."
             raise Refused({"code": Invalid.code, "detail": detail}) from None
         except Refusal as refusal:
             problem = {"code": refusal.code, "detail": refusal.detail, **refusal.facts}

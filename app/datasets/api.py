@@ -1,6 +1,6 @@
 from datetime import datetime
 from tempfile import SpooledTemporaryFile
-from typing import Annotated, Any, BinaryIO, cast
+from typing import Annotated, BinaryIO, cast
 
 from fastapi import APIRouter, Depends, Query, Request, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,10 +11,10 @@ from app.datasets.columns import Use
 from app.datasets.racing import RaceState
 from app.datasets.reading import Outline, Reading
 from app.datasets.store import Opened
-from app.engine.errors import Invalid
 from app.play.schemas import GameReply, game_json
 from app.tables.table import MB
 from app.web.context import Caller, ThisSite
+from app.web.downloads import BYTES, FILE_BODY, refuse_form
 from app.web.fields import MOST_ROWS
 from app.web.replies import Body, as_json, problems
 
@@ -22,9 +22,6 @@ router = APIRouter(
     prefix="/api/v1/datasets", tags=["Data sets"], responses=problems(401, 422, 429, 503)
 )
 CHANGES = problems(403, 404, 413)
-BYTES: dict[str, Any] = {
-    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
-}
 
 
 class Listed(BaseModel):
@@ -87,14 +84,13 @@ async def list_datasets(site: ThisSite, player: Caller) -> list[Listed]:
     status_code=201,
     max_body_size=receiving.BODY_LIMIT,
     responses=problems(413),
-    openapi_extra={"requestBody": {"required": True, **BYTES}},
+    openapi_extra=FILE_BODY,
 )
 async def upload_dataset(
     request: Request, site: ThisSite, player: Caller, options: Annotated[NewUpload, Query()]
 ) -> DatasetReply:
     """The body is a CSV, TSV or xlsx file, as `curl --data-binary @FILE` sends it."""
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise Invalid("Send the file itself as the body, not a form: curl --data-binary @FILE.")
+    refuse_form(request)
     await receiving.refuse_early(request, player)
     with SpooledTemporaryFile(MB) as spool:
         file = UploadFile(cast(BinaryIO, spool), size=0)

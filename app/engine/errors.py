@@ -1,5 +1,6 @@
 """The ways in which the referee refuses. A refusal never changes a game."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 
@@ -32,3 +33,8 @@ class OutOfTurn(Refusal):
 
 class Finished(Refusal):
     code = "finished"
+
+
+def cause_of(fault: Mapping[str, Any]) -> str:
+    """One of pydantic's errors, as the end of a sentence without its full stop."""
+    return str(fault["msg"]).removeprefix("Value error, ").rstrip(".")

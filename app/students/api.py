@@ -4,7 +4,6 @@ from pydantic import BaseModel, Field
 from app.courses import service as courses
 from app.courses.api import CourseReply
 from app.courses.routing import API, PROBLEMS, AnyCaller, InstructorCaller, StaffCaller
-from app.engine.errors import Invalid
 from app.rosters.reading import LIMITS
 from app.rosters.student import Student
 from app.students import claims, entries, importing, joining, service
@@ -12,18 +11,13 @@ from app.students.claims import Decision, Decisions, EntryId
 from app.students.entries import Listed
 from app.students.service import Edit
 from app.web.context import Caller, ThisSite
+from app.web.downloads import FILE_BODY, refuse_form
 from app.web.fields import RowId
 from app.web.rendering import full_address
 from app.web.replies import Body
 
 router = APIRouter(tags=["Students"], responses=PROBLEMS)
 ONE = f"{API}/students/{{entry_id}}"
-FILE_BODY = {
-    "requestBody": {
-        "required": True,
-        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-    }
-}
 
 
 class Joining(Body):
@@ -114,8 +108,7 @@ async def import_roster(
     sheet: str | None = None,
 ) -> Imported:
     """Import the class list that is the request's body: CSV, TSV, xlsx, or a list of emails."""
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise Invalid("Send the file itself as the body, as `curl --data-binary @FILE` does.")
+    refuse_form(request)
     content = await request.body()
     seen = await importing.preview(site, place.course, content, encoding=encoding, sheet=sheet)
     if not preview:

@@ -1,10 +1,24 @@
-"""Replies that a browser saves as a file."""
+"""Files as the body of a request, and replies that a browser saves as a file."""
 
 import re
 from collections.abc import AsyncIterator, Iterator
+from typing import Any
 from urllib.parse import quote
 
+from fastapi import Request
 from fastapi.responses import StreamingResponse
+
+from app.engine.errors import Invalid
+
+BYTES: dict[str, Any] = {
+    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+}
+FILE_BODY = {"requestBody": {"required": True, **BYTES}}  # a route's `openapi_extra`
+
+
+def refuse_form(request: Request) -> None:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise Invalid("Send the file itself as the body, not a form: curl --data-binary @FILE.")
 
 
 def download(

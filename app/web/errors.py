@@ -8,7 +8,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from app.engine.errors import Invalid, Refusal
+from app.engine.errors import Invalid, Refusal, cause_of
 from app.errors import NotFound, TooLarge
 from app.web.context import visitor_of
 from app.web.rendering import from_htmx, render
@@ -70,7 +70,7 @@ async def _refuse_input(request: Request, error: RequestValidationError) -> Resp
     if fault["type"] == "json_invalid":
         detail = f"The body is not valid JSON: {fault['ctx']['error']}, at character {field}."
     elif field or fault["type"] == "value_error":
-        cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        cause = cause_of(fault)
         detail = f"{field}: {cause}." if field else f"{cause}."
     else:
         detail = NOT_JSON if request.scope.get("api") else "The form arrived empty."

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from app.engine.classes.base import HypothesisClass
-from app.engine.errors import Invalid
+from app.engine.errors import Invalid, cause_of
 from app.engine.reading import quote
 
 _LISTED = [  # "file:Class", in the order in which they are offered
@@ -51,7 +51,7 @@ def read_class(raw: Any) -> HypothesisClass:
     except ValidationError as error:
         fault = error.errors()[0]
         where = ".".join(["class", *(str(part)[:40] for part in fault["loc"])])
-        cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        cause = cause_of(fault)
         raise Invalid(f"{where}: {cause}.") from None
 
 
