@@ -1,10 +1,9 @@
 """A sandbox game's settings as the words of an address, and back."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
-
-import orjson
 
 from app.engine.classes import CLASSES, read_class
 from app.engine.errors import Invalid
@@ -67,7 +66,7 @@ def roles_for(kind: str) -> list[Role]:
 
 
 def _text(value: Any) -> str:
-    return value if isinstance(value, str) else orjson.dumps(value).decode()
+    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
 
 
 def query_of(setup: Setup) -> str:

@@ -10,7 +10,9 @@ EMAIL = re.compile(r"[^\s@<>(),;:\"]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 ID = re.compile(r"#?[A-Za-z]{0,4}-?\d[\d/-]{3,}[A-Za-z]?")
 NAME = re.compile(r"[=+@'-]*[^\W\d_][^\d@_]*")
 GUARD = re.compile(r"=\"(.*)\"|'([=+@-].*|\d+)")  # Canvas's, and Moodle's or Excel's
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+INVISIBLE = re.compile(  # a terminal's colour codes too
+    "\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
+)
 SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|ph\.?d|m\.?d|esq)\.?", re.IGNORECASE)
 PLACEHOLDERS = {"-", "--", "–", "—", "?", "n/a", "#n/a", "na", "none", "null", "tbd", "unknown"}
 

@@ -12,11 +12,13 @@ import numpy as np
 from app.engine.rules import Array
 
 Decimal = Literal["point", "comma"]
+LONGEST_NUMBER = 120  # characters
 LARGEST = 1e100  # its square still fits in a float
 
 # "-" and "none" can be labels, so they count as empty only among numbers.
 EMPTY = frozenset(["", "?", "na", "n/a", "nan", "null", "#n/a"])
 NO_NUMBER = EMPTY | {"-", "–", "—", ".", "none", "#div/0!", "#value!", "#num!", "#ref!", "#name?"}
+NO_NUMBER |= {"-nan", "+nan"}  # as C prints it
 SIGNS = str.maketrans({"−": "-", "–": "-", **dict.fromkeys("$€£¥%")})
 NEGATIVE = re.compile(r"\((.+)\)|(.+)-")  # as accountants write it
 SHAPE = r"[-+]?(?=[D]?\d)([1-9]\d{0,2}([G '’]\d{3})+|\d*)([D]\d*)?(e[-+]?\d+)?"
@@ -63,7 +65,7 @@ def category_of(cell: str, decimal: Decimal) -> str:
 
 def number_of(cell: str, decimal: Decimal) -> float | None:
     """NaN for a missing value, and None for anything else that is no number."""
-    if len(cell) > 60:
+    if len(cell) > LONGEST_NUMBER:
         return None
     text = folded(cell)
     if text in NO_NUMBER:
@@ -95,7 +97,8 @@ def decimal_of(cells: Iterable[str]) -> Decimal | None:
 def numbers_of(cells: list[str], decimal: Decimal) -> Array:
     """A whole column, with NaN for a missing value and infinity for what is no number."""
     joined = "\0".join(cells)
-    if "_" not in joined and (decimal == "point" or "." not in joined):
+    short = max(map(len, cells), default=0) <= LONGEST_NUMBER
+    if short and "_" not in joined and (decimal == "point" or "." not in joined):
         plain = cells if decimal == "point" else joined.replace(",", ".").split("\0")
         with suppress(ValueError):
             values = np.array([float(cell or "nan") for cell in plain])

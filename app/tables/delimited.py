@@ -29,10 +29,12 @@ ENCODINGS = {
     "cp950": "Chinese (traditional)",
     "cp949": "Korean",
 }
+# Python has these as well. They can give half a character, or take hours.
+NO_CHARSETS = {"utf-7", "unicode-escape", "raw-unicode-escape", "punycode", "idna"}
 SEPARATORS = "\t;|,"  # a tie goes to the one that is rarer inside a cell
 MAX_LINES = 2_000_000  # a spreadsheet may save all of its million empty rows
 MAX_CELL = 1_000_000
-SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)  # Excel's own first line
+SEPARATOR_HINT = re.compile(r'"?sep=([^"])"?[,;\t]*\s*', re.IGNORECASE)  # Excel's own first line
 CODE_FENCE = re.compile(r"```\w*\s*")  # around a table that was copied from a README
 
 
@@ -73,6 +75,8 @@ def _detect_encoding(content: bytes) -> str:
 
 def _lines(content: bytes, encoding: str) -> list[str]:
     try:
+        if codecs.lookup(encoding).name in NO_CHARSETS:
+            raise LookupError(encoding)
         stream = io.TextIOWrapper(io.BytesIO(content), encoding)
         lines = list(islice(stream, MAX_LINES + 1))
     except (LookupError, ValueError) as error:
@@ -116,20 +120,30 @@ def _detect_separator(lines: list[str]) -> str:
 
 
 def _rows(lines: list[str], separator: str, *, quotes: bool) -> Iterator[Row]:
+    number = line = separators = 0
+
+    def counted() -> Iterator[str]:
+        """Split into its cells, an endless row would take twenty times its size."""
+        nonlocal separators
+        for text in lines:
+            separators += text.count(separator)
+            if separators > MAX_CELL:
+                raise Invalid(f"Row {number + 1} has more than {MAX_CELL:,} separators.")
+            yield text
+
     reader = csv.reader(
-        lines,
+        counted(),
         delimiter=separator,
         skipinitialspace=True,
         quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
     )
-    number = line = 0
     try:
         for cells in reader:
             if reader.line_num > line + 1:
                 # A cell runs over several lines. Make sure that no stray quote swallowed rows.
                 span = lines[line : reader.line_num]
                 list(csv.reader(span, delimiter=separator, skipinitialspace=True, strict=True))
-            number, line = number + 1, reader.line_num
+            number, line, separators = number + 1, reader.line_num, 0
             yield Row(number, list(map(str.strip, cells)))
     except csv.Error as error:
         raise _OpenQuote(

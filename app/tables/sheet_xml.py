@@ -12,6 +12,7 @@ from openpyxl.utils import column_index_from_string
 
 from app.tables.table import Row
 
+MOST_COLUMNS = 16_384  # Excel's own limit
 BLOCK = 2**16
 ESCAPE = re.compile(r"_x(?!0000|[dD][89a-fA-F])([0-9a-fA-F]{4})_")  # as in _x000D_
 Attributes = dict[str, str]
@@ -117,5 +118,7 @@ def sheet_rows(xml: IO[bytes], show: Show) -> Iterator[Row]:
     """Each row up to its last filled cell."""
     reader = _Cells(show)
     for _ in reader.blocks(xml):
+        if len(reader.row.cells) > MOST_COLUMNS:
+            raise ValueError("No spreadsheet writes so wide a row.")
         yield from reader.rows
         reader.rows.clear()

@@ -57,8 +57,13 @@ class Limits:
         for row in rows:
             if not any(row.cells):
                 continue
+            # A workbook stores a text once, however many cells show it. So count, and then join.
+            letters += sum(map(len, row.cells)) + len(row.cells) - 1
+            if letters > 2 * self.size:
+                raise Invalid(
+                    f"By row {row.number} the cells hold more than {2 * self.size / MB:g} MB."
+                )
             kept.append((row.number, BETWEEN_CELLS.join(row.cells)))
-            letters += len(kept[-1][1])
             width = max(width, len(row.cells))
             if width > self.columns:
                 raise Invalid(f"Row {row.number} has more than {self.columns:,} columns.")
@@ -68,11 +73,6 @@ class Limits:
             # No full table within the size limit has more, but a ragged one could be padded so.
             if len(kept) * width > self.size:
                 raise Invalid(f"By row {row.number} the table has more than {self.size:,} cells.")
-            # A workbook stores a text once, however many cells show it.
-            if letters > 2 * self.size:
-                raise Invalid(
-                    f"By row {row.number} the cells hold more than {2 * self.size / MB:g} MB."
-                )
         return Rows(kept)
 
     def check_rows(self, count: int) -> None:

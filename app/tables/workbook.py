@@ -20,7 +20,7 @@ from app.tables.table import MB, SAMPLE_ROWS, Limits, Rows, Source, Table
 
 UNPACKED_PER_LIMIT = 8  # XML is this much wordier than CSV
 UNPACKED_PER_BYTE = 100  # real sheets pack 5 to 30 times
-PADDED = re.compile(r"0{2,}")  # the number format that shows 7319 as 00007319
+PADDED = re.compile(r"0{2,255}")  # the number format that shows 7319 as 00007319
 FILLED = re.compile(rb"<v>[^<]|<is>")
 
 

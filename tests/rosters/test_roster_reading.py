@@ -127,3 +127,8 @@ def test_a_wrong_list_is_refused_with_its_cause(text, cause):
 def test_twenty_thousand_students_fit():
     text = "Name,ID\n" + "\n".join(f"Sam Okafor,{n:08}" for n in range(20_000))
     assert len(people(text)) == 20_000
+
+
+def test_a_terminals_colours_are_no_part_of_a_name():
+    [student] = read_roster("Name,Email\n\x1b[1;31mAda Byron\x1b[0m,ada@example.edu").students
+    assert student.name == "Ada Byron"

@@ -12,19 +12,10 @@ from app.engine.errors import Invalid
 from app.tables.reading import read_table
 from app.tables.table import MB, Limits
 from app.tables.writing import write_xlsx
+from tests.tables.workbooks import rewritten
 
 LIMITS = Limits(size=MB, rows=1_000, columns=50)
 ROWS = [["name", "score"], ["Peña, José", "8,5"], ["Brük", "7"]]
-
-
-def rewritten(workbook, change):
-    """The workbook with a change to the XML of its sheets."""
-    book, file = zipfile.ZipFile(io.BytesIO(workbook)), io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name in book.namelist():
-            part = book.read(name)
-            archive.writestr(name, change(part) if "worksheets/" in name else part)
-    return file.getvalue()
 
 
 def cells(content, **options):
