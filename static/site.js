@@ -46,6 +46,7 @@ document.addEventListener("htmx:error", ({ detail: { ctx } }) => {
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-dismiss]")) target.closest(".notice").remove();
+  if (!target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
   if (target.closest("[data-back]")) history.back();
   if (target.closest("[data-copy]")) {
     // The clipboard API is missing on plain http, which is what a classroom has.

@@ -5,6 +5,8 @@ from fastapi import APIRouter, Request, Response
 from app.leaderboard import service
 from app.leaderboard.service import GAMES_IN_A_MEAN, Board
 from app.levels.catalog import chapters, find_level, levels
+from app.play import records
+from app.play.game import Terms
 from app.web.context import ThisSite, Visitor
 from app.web.rendering import from_htmx, redirect, render
 
@@ -35,6 +37,7 @@ async def show_board(
         request,
         "leaderboard/table.html" if brief else "leaderboard/board.html",
         level=level,
+        terms=await records.with_site_par(site, level.setup, Terms.of(level)),
         board=board,
         standings=standings,
         chapters=chapters(),

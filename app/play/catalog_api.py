@@ -8,7 +8,9 @@ from app.engine.classes import CLASSES
 from app.engine.setup import Role, fitting_opponents
 from app.engine.solver.par import ParKind
 from app.levels.catalog import levels
+from app.play import records
 from app.play.schemas import ClassSpec
+from app.web.context import ThisSite
 
 router = APIRouter(prefix="/api/v1", tags=["Catalog"])
 Schema = dict[str, Any]
@@ -46,9 +48,11 @@ class Catalog(BaseModel):
 
 
 @router.get("/catalog")
-async def get_catalog() -> Catalog:
+async def get_catalog(site: ThisSite) -> Catalog:
     """Every class with the opponents that fit it, and every level."""
-    return _catalog()
+    catalog, pars = _catalog(), await records.level_pars(site)
+    entries = [entry.model_copy(update={"par": pars[entry.id]}) for entry in catalog.levels]
+    return catalog.model_copy(update={"levels": entries})
 
 
 @cache

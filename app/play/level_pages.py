@@ -11,7 +11,7 @@ from app.engine.protocols import Cost
 from app.errors import NotFound
 from app.figures.showcase import showcase
 from app.levels.catalog import chapters, find_level, levels
-from app.play import history, service, showing, starting
+from app.play import history, records, service, showing, starting
 from app.play.game import LiveGame, Terms
 from app.play.game_pages import play_form
 from app.play.screen import Screen
@@ -30,6 +30,7 @@ async def home(request: Request, site: ThisSite, visitor: Visitor) -> Response:
         request,
         "play/home.html",
         chapters=chapters(),
+        pars=await records.level_pars(site),
         progress=progress,
         finished=finished,
         next_level=waiting[0] if waiting else None,
@@ -60,12 +61,14 @@ def _playable(level_id: str) -> LiveGame:
 
 @router.get("/play/{level_id}")
 async def show_level(request: Request, site: ThisSite, visitor: Visitor, level_id: str) -> Response:
-    venue = find_level(level_id).venue
-    if visitor and (game_id := await starting.open_game_id(site, visitor.id, venue)):
+    level = find_level(level_id)
+    if visitor and (game_id := await starting.open_game_id(site, visitor.id, level.venue)):
         return redirect(request, f"/games/{game_id}")
     # The first look at a generated game loads its libraries and plays its contenders' games.
-    cost = min(find_level(level_id).setup.cost, Cost.ARRAYS)
-    return await showing.show_whole(request, await site.compute.run(cost, _unstarted, level_id))
+    screen = await site.compute.run(min(level.setup.cost, Cost.ARRAYS), _unstarted, level_id)
+    terms = await records.with_site_par(site, level.setup, screen.game.terms)
+    game = screen.game._replace(terms=terms)
+    return await showing.show_whole(request, screen._replace(game=game))
 
 
 @router.post("/play/{level_id}")

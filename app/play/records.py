@@ -10,6 +10,7 @@ from app.engine.classes.halfspaces import Halfspaces
 from app.engine.setup import Setup
 from app.engine.solver.records import BEST_KNOWN
 from app.leaderboard.visibility import visible
+from app.levels.catalog import levels
 from app.play.game import Terms
 from app.play.models import BEAT_BEST_KNOWN, GAME
 from app.site import Site
@@ -56,9 +57,18 @@ async def pars(site: Site) -> Pars:
     return {size: record.mistakes for size, record in (await standing(site)).items()}
 
 
+def _within_reach(setup: Setup, records: Pars) -> int | None:
+    size = size_of(setup)
+    return records[size] if size and records[size] <= setup.max_rounds else None
+
+
 async def with_site_par(site: Site, setup: Setup, terms: Terms) -> Terms:
     """The terms of a new game, whose par is the record if it is long enough to reach that."""
-    size = size_of(setup)
-    if size is None or setup.max_rounds < (par := (await pars(site))[size]):
-        return terms
-    return terms._replace(par=par, par_kind="best_known")
+    par = size_of(setup) and _within_reach(setup, await pars(site))
+    return terms._replace(par=par, par_kind="best_known") if par else terms
+
+
+async def level_pars(site: Site) -> dict[str, float]:
+    """The par that a new game of each level gets, by the level's id."""
+    records = await pars(site)
+    return {key: _within_reach(each.setup, records) or each.par for key, each in levels().items()}

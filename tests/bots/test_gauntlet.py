@@ -79,6 +79,11 @@ def test_a_game_that_beats_a_record_becomes_par_and_proof(own_server):
     for body in ({"level": "outlast-the-ellipsoid"}, sandbox):
         assert site.request("POST", "/games", body)["par"] == 16
     stranger = own_server.guest()
+    assert "· par 16" in stranger.get("/").text
+    assert "Par is 16" in stranger.get("/leaderboards/outlast-the-ellipsoid").text
+    assert "<dd>16</dd>" in stranger.get("/play/outlast-the-ellipsoid").text
+    pars = {level["id"]: level["par"] for level in site.request("GET", "/catalog")["levels"]}
+    assert (pars["outlast-the-ellipsoid"], pars["five-dimensions"]) == (16, 18)
     stranger.post("/me/name", data={"name": "Curious"})
     assert "Set by <b>Champion" in stranger.get("/gauntlet/records").text
     assert stranger.get(f"/games/{game['id']}/replay").status_code == 403
