@@ -75,6 +75,10 @@ class Board:
     def instance_text(self, x: Instance) -> str:
         return _plain(x)
 
+    def mention(self, x: Instance) -> str:
+        """What a question calls the x that is on the board."""
+        return self.instance_text(x)
+
     def rule_text(self, h: Hypothesis) -> str:
         return _plain(h)
 

@@ -18,6 +18,7 @@ VOCABULARY = (
     "profit unlock project birthday sale rich campus photos trial claim tutor garden"
 ).split()
 MOST_NAMED = 16
+MOST_QUOTED = 4  # a longer question would cover the board on a phone
 
 
 class Emails(Board):
@@ -53,6 +54,9 @@ class Emails(Board):
     def instance_text(self, x: Email) -> str:
         more = [f"and {len(x) - MOST_NAMED:,} more"] if len(x) > MOST_NAMED else []
         return " ".join([*map(self.word, x[:MOST_NAMED]), *more]) or "(empty)"
+
+    def mention(self, x: Email) -> str:
+        return "this email" if len(x) > MOST_QUOTED else self.instance_text(x)
 
     def rule_text(self, h: Hypothesis) -> str:
         return self.word(h) if isinstance(h, int) else " or ".join(map(self.word, h))
