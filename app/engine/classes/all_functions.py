@@ -14,7 +14,7 @@ Labelling = tuple[int, ...]
 
 class AllFunctions(FiniteClass):
     title = "All functions"
-    summary = "Each of n things has a label of its own, and every labelling is possible."
+    summary = "Each thing has a label of its own, and every labelling is possible."
     examples: ClassVar = [{"n": 6}, {"n": 1}]
     x_schema: ClassVar = {"type": "integer", "minimum": 0, "description": "A thing in 0..n-1."}
 

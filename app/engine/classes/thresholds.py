@@ -12,7 +12,7 @@ from app.engine.reading import whole
 
 class Thresholds(FiniteClass):
     title = "Thresholds"
-    summary = "A number is +1 if it is at most k."
+    summary = "A number is +1 if it is at most the threshold."
     divisible = True
     examples: ClassVar = [{"r": 31}, {"r": 10}]
     x_schema: ClassVar = {"type": "integer", "minimum": 0, "description": "A number in 0..r."}
