@@ -11,7 +11,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from app.db.columns import now
-from app.db.migrate import REVISIONS, VERSION_TABLE, migrate, revision_of
+from app.db.migrate import REVISIONS, VERSION_TABLE, create_tables, migrate, revision_of
 from app.engine.errors import Invalid, Refusal
 from app.errors import Unavailable
 
@@ -93,14 +93,16 @@ class Backend(ABC):
                 return
             with self.restructuring() as connection:
                 found = revision_of(connection)  # another process may have got in first
-                if found in REVISIONS[:-1]:
+                if found is None:
+                    create_tables(connection)
+                elif found in REVISIONS[:-1]:
                     self.require_alone(connection)
                     copy = copies / f"format-{found}-{now():%Y%m%d-%H%M%S}.db"
                     copies.mkdir(parents=True, exist_ok=True, mode=0o700)
                     with complete_or_absent(copy) as draft:
                         self.write_copy(draft)
                     log.warning("Migrating the database. A copy from before is %s", copy)
-                migrate(connection, REVISIONS[-1])
+                    migrate(connection, REVISIONS[-1])
 
 
 def first_line(error: Exception) -> str:

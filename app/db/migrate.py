@@ -3,7 +3,9 @@
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
+from sqlmodel import SQLModel
 
+from app import features
 from app.settings import RESOURCES
 
 if TYPE_CHECKING:
@@ -20,6 +22,17 @@ def revision_of(connection: sa.Connection) -> str | None:
         return None
     found: str | None = connection.scalar(sa.text(f"SELECT version_num FROM {VERSION_TABLE}"))
     return found
+
+
+def create_tables(connection: sa.Connection) -> None:
+    """Today's format in an empty database, which spares a first start Alembic's 14 MB."""
+    features.modules("models")
+    SQLModel.metadata.create_all(connection)
+    version = sa.Table(
+        VERSION_TABLE, sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True)
+    )
+    version.create(connection, checkfirst=True)
+    connection.execute(version.insert(), {"version_num": REVISIONS[-1]})
 
 
 def alembic_config(connection: sa.Connection) -> "Config":

@@ -11,7 +11,7 @@ from alembic.script import ScriptDirectory
 from sqlmodel import SQLModel
 
 from app import features
-from app.db.migrate import FOLDER, REVISIONS
+from app.db.migrate import FOLDER, REVISIONS, migrate
 from tests.faults.load import Soloist
 from tests.server import PROJECT, Server
 
@@ -31,9 +31,11 @@ def upgrade():
 """
 
 
-def test_the_migrations_make_exactly_the_tables_of_the_models(server):
+def test_the_migrations_make_exactly_the_tables_of_the_models(tmp_path):
     features.modules("models")
-    with sa.create_engine(server.database_url, poolclass=sa.NullPool).connect() as connection:
+    empty = Server(tmp_path).database_url
+    with sa.create_engine(empty, poolclass=sa.NullPool).begin() as connection:
+        migrate(connection, REVISIONS[-1])
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
     scripts = ScriptDirectory(FOLDER).walk_revisions()
     assert [script.revision for script in scripts][::-1] == REVISIONS
