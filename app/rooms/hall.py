@@ -33,6 +33,11 @@ class Run(NamedTuple):
     result: float | None
     par: float | None
 
+    @property
+    def cut_short(self) -> bool:
+        """A Learner who was stopped is given the worst score, whatever they had."""
+        return self.over and self.result != self.score
+
 
 class Member(NamedTuple):
     player_id: int

@@ -171,6 +171,16 @@ def test_every_level_can_be_raced_and_shown(staff, hosted):
         assert "Round 0 of 0" in ok(staff.get(f"{hall.path}/projector")).text
 
 
+def test_learners_whom_the_race_cuts_short_share_a_place_whatever_their_pars(staff, hosted):
+    hall = hosted(3, mode="race", level="shared-mean")
+    hall.open(1)
+    for runner in hall.members:
+        ok(hall.host.post(f"{hall.path}/game", headers=runner))
+    hall.reveal(1)
+    board = ok(staff.get(hall.path)).text
+    assert (board.count("<li><b>1</b>"), board.count("unfinished")) == (3, 3)
+
+
 def test_a_host_who_leaves_the_course_loses_its_rooms(server, staff, api):
     course, leaver = Classroom(server, staff, api), server.instructor("leaving-host")
     ok(staff.post(f"{course.path}/staff", data={"username": "leaving-host", "role": "assistant"}))

@@ -93,7 +93,7 @@ class Quartets(Generated):
         most="Then also: the variance that they capture.",
         loss="Then also: the shortfall, in percent.",
     )
-    unit = "% short of the best"
+    unit = "% short, summed"
     turns = (KEPT,) * 3
     most_loss = 100
     strategies = exhaustive, loudest, strongest_pair, truncated

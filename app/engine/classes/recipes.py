@@ -99,7 +99,7 @@ class Recipes(Generated):
         lasso="Then also: the lasso's three, and the percent that they leave.",
         loss="Then also: the percent of variance that the pot leaves.",
     )
-    unit = "% unexplained"
+    unit = "% unexplained, summed"
     turns = (3, 7, 7)
     most_loss = 100
     strategies = overshoot_and_prune, greedy

@@ -1,6 +1,7 @@
 """A race: everyone plays one level alone, on the ordinary play pages, as the room's one round."""
 
 import asyncio
+import math
 
 import sqlalchemy as sa
 
@@ -62,6 +63,8 @@ class Race(Mode):
         def gap(run: Run | None) -> float | None:
             if run is None or not (run.over or level.role == "nature"):
                 return None
+            if run.cut_short and run.result is not None:
+                return math.inf  # all share the last place: their boards' pars must not rank them
             score = run.result if run.over else run.score
             par = (run.par or 0) if level.lucky else 0
             return None if score is None else round(shortfall(level.role, score, par), 6)
