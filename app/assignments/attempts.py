@@ -29,7 +29,7 @@ from app.play.models import GAME
 from app.play.starting import Started
 from app.site import Site
 
-OPENING_TRIES = 5
+OPENING_TRIES = 8
 NOT_VERIFIED = "Graded work needs your personal link, or a name that the staff have approved."
 
 

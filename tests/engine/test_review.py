@@ -286,3 +286,8 @@ def test_openings_vary_and_their_par_is_met_by_perfect_play(setup):
 )
 def test_there_is_no_opening_without_an_exact_par_and_room_to_play(setup):
     assert random_opening(setup, "seed") is None
+
+
+def test_a_game_that_two_random_rounds_would_spoil_still_gets_an_opening():
+    setup = Setup.checked(read_class({"kind": "words", "n": 16}), "nature", "consistent")
+    assert all(random_opening(setup, str(seed)) for seed in range(20))

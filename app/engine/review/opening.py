@@ -29,9 +29,9 @@ def random_opening(setup: Setup, seed: str) -> Opening | None:
     full = par_from(start, budget).value
     if full is None or setup.hypotheses.why_not_posed():
         return None
-    for _ in range(DRAWS):
+    for length in [2] * DRAWS + [1] * DRAWS:  # in some games, two rounds leave too little
         try:
-            position, rounds = _random_rounds(start, rng)
+            position, rounds = _random_rounds(start, length, rng)
         except Unverified:
             return None
         if not rounds or position.over:
@@ -44,10 +44,12 @@ def random_opening(setup: Setup, seed: str) -> Opening | None:
     return None
 
 
-def _random_rounds(position: Position, rng: Random) -> tuple[Position, tuple[Round, ...]]:
-    """Up to two rounds, each of which removes some hypotheses."""
+def _random_rounds(
+    position: Position, most: int, rng: Random
+) -> tuple[Position, tuple[Round, ...]]:
+    """Up to so many rounds, each of which removes some hypotheses."""
     rounds = []
-    for _ in range(2):
+    for _ in range(most):
         x = position.setup.hypotheses.random_instance(rng)
         if not position.over and len(referee.allowed(position, x)) == 2:
             position, played = referee.play(position, {"x": x, "y": rng.choice((1, -1))})
