@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -31,7 +32,8 @@ STOPS = [
     *(playing.games, playing.duels, playing.bots, playing.data),
     *(teaching.accounts, teaching.courses, teaching.assignments, teaching.students, teaching.rooms),
 ]
-LAST = "show_costly_moves"  # it starts reviews in the background, which would count for others
+# These leave work running in the background, which would count for the next route.
+LAST = ("export_rounds", "download_rounds", "show_costly_moves")
 ENDLESS = ("/events", "/live", "/rounds/export")  # timed until they begin
 
 
@@ -91,10 +93,10 @@ def time_routes(folder: Path, tours: int) -> None:
                 except AssertionError as refusal:  # the stop's later routes are listed as missed
                     print(f"{stop.__name__} stopped: {str(refusal)[-400:]}")
             for route in routes:
-                if "GET" in route.methods and route.name != LAST:
+                if "GET" in route.methods and route.name not in LAST:
                     reading.read(visit, route)
-        for server.tour in range(tours):
-            reading.read(visit, next(route for route in routes if route.name == LAST))
+        for name, server.tour in product(LAST, range(tours)):
+            reading.read(visit, next(route for route in routes if route.name == name))
         report(server)
 
 

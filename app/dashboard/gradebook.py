@@ -85,10 +85,10 @@ class RecentGrades:
 async def read(
     site: Site, course: Course, only: list[Assignment] | None = None, fresh: bool = False
 ) -> Gradebook:
-    """`fresh` works out every grade anew."""
+    """`fresh` works out every grade anew. With `only=[]` no grade is read."""
     recent = site.part(RecentGrades)
     async with recent.reading:
-        chosen = only or await assignments.of_course(site, course.id)
+        chosen = await assignments.of_course(site, course.id) if only is None else only
         # Events are counted before any attempt is read, so that none can slip in between.
         changes, zone = recent.changes, course.time_zone
         rules = [(e.model_dump(), zone, changes[EVERYTHING], changes[e.venue]) for e in chosen]

@@ -87,12 +87,12 @@ async def show_student(
 
 @router.get("/grades")
 async def offer_grades(request: Request, site: ThisSite, place: Staff) -> Response:
-    book = await gradebook.read(site, place.course)
+    book = await gradebook.read(site, place.course, only=[])
+    homework = await assignments.of_course(site, place.course.id)
     students = [each.student for each in book.students if each.verified]
     unknown = {layout: lacking(layout, students) for layout in LAYOUTS}
-    return show(
-        request, place, "dashboard/grades.html", book=book, layouts=LAYOUTS, unknown=unknown
-    )
+    shown = {"book": book, "homework": homework, "layouts": LAYOUTS, "unknown": unknown}
+    return show(request, place, "dashboard/grades.html", **shown)
 
 
 @router.get("/grades/export")

@@ -89,9 +89,8 @@ def _figures(board: Board, who: sa.Subquery, viewer_id: int | None) -> list[sa.C
     games, nature = games.correlate(who), board.role == "nature"
     if board.homework is not None:
         best = sa.func.max if nature else sa.func.min
-        found = [
-            games.add_columns(best(e)) for e in (_rounded(game.result - game.par), game.result)
-        ]
+        gap = _rounded(best(game.result - game.par))
+        found = [games.add_columns(gap), games.add_columns(best(game.result))]
     elif board.lucky:  # a hint makes a game unranked, but must not be a way to drop it from a mean
         result = sa.case((game.ranked, game.result), else_=game.worst).label("result")
         games = games.add_columns(result, game.par).where(game.ranked | game.helped)

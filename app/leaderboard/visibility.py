@@ -28,12 +28,8 @@ def visible(
     frozen_at = sa.func.min(COURSE.c.frozen_at)
     earliest = sa.select(frozen_at).where(~COURSE.c.archived)  # looked up once, and settles most
     own = _players(~ENTRY.c.removed, frozen_at).where(_OWN_PLAYER.c.id == player_id)
-    thawed = sa.or_(
-        *(
-            finished_at <= sa.func.coalesce(e.scalar_subquery(), finished_at)
-            for e in (earliest, own)
-        )
-    )
+    until = [sa.func.coalesce(each.scalar_subquery(), finished_at) for each in (earliest, own)]
+    thawed = sa.or_(*(finished_at <= each for each in until))
     hidden = sa.select(ENTRY.c.id).where(ENTRY.c.hidden).correlate(None)
     shown = player_id.not_in(_players(ENROLMENT.c.entry_id.in_(hidden))) & thawed
     if viewer_id is None:

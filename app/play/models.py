@@ -7,6 +7,7 @@ from sqlmodel import Field, SQLModel
 from app.db.columns import JsonText, table_of
 
 BEAT_BEST_KNOWN = sa.text("par_kind = 'best_known' AND result > par")
+RIVALLED = sa.text("rival_id IS NOT NULL")
 SCORED = sa.text("result IS NOT NULL")
 
 
@@ -24,12 +25,14 @@ class Game(SQLModel, table=True):
         sa.Index(
             None, "finished_at", sqlite_where=BEAT_BEST_KNOWN, postgresql_where=BEAT_BEST_KNOWN
         ),
+        # Without the nulls, or a search for solo games would walk through them all.
+        sa.Index(None, "rival_id", sqlite_where=RIVALLED, postgresql_where=RIVALLED),
         sa.UniqueConstraint("player_id", "request_key"),
     )
 
     id: str = Field(primary_key=True)
     player_id: int = Field(foreign_key="player.id", ondelete="CASCADE")
-    rival_id: int | None = Field(foreign_key="player.id", ondelete="SET NULL", index=True)
+    rival_id: int | None = Field(foreign_key="player.id", ondelete="SET NULL")
     request_key: str | None  # the Idempotency-Key that made it
     created_at: datetime
 

@@ -73,8 +73,7 @@ CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|(Override) (Sco
 
 def lacking(layout: str, students: Sequence[Student]) -> list[Student]:
     """The students whom this layout's system could not recognise."""
-    needs = _needs(layout, students)
-    return [student for student in students if not _has_any(student, needs)]
+    return _without_any(students, _needs(layout, students))
 
 
 def export_grades(
@@ -103,7 +102,7 @@ def export_grades(
     rows: list[list[Cell]] = [
         [*(getattr(student, field) for field in columns.values()), *map(_number, points)]
         for student, points in zip(students, grades, strict=True)
-        if _has_any(student, needs)
+        if not _without_any([student], needs)
     ]
     if layout == "canvas":
         possible = [_number(assignment.points) for assignment in assignments]
@@ -128,12 +127,15 @@ def _needs(layout: str, students: Sequence[Student]) -> tuple[str, ...]:
         raise Invalid(f"There is no such layout. Choose from: {', '.join(LAYOUTS)}.")
     needs = LAYOUTS[layout].needs
     if layout == "moodle":  # it matches everyone by one column, and stops at the first unknown
-        return (max(needs, key=lambda field: sum(_has_any(s, [field]) for s in students)),)
+        return (min(needs, key=lambda field: len(_without_any(students, [field]))),)
     return needs
 
 
-def _has_any(student: Student, needs: Sequence[str]) -> bool:
-    return not needs or any(getattr(student, field) for field in needs)
+def _without_any(students: Sequence[Student], needs: Sequence[str]) -> list[Student]:
+    left = list(students) if needs else []
+    for field in needs:
+        left = [student for student in left if not getattr(student, field)]
+    return left
 
 
 def _grade_headers(

@@ -69,6 +69,7 @@ def bots(visit: Visit) -> None:
     held = call(visit.owner_api, "POST", f"{COURSE}/round-robins", **{"class": THRESHOLDS})
     run = call(bot, "POST", "/gauntlets", role="nature")["id"]
     call(bot, "PUT", f"/gauntlets/{run}/games/1")
+    call(bot, "GET", f"/gauntlets/{run}")
     call(bot, "POST", f"/gauntlets/{run}/finish")
     call(bot, "POST", "/records/3-4/games")
     visit.note(round_robin_id=held["id"], run_id=run, role="nature", name="3-4")

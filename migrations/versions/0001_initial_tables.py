@@ -144,7 +144,13 @@ def upgrade() -> None:
             ["player_id", "venue", "created_at"],
             unique=False,
         )
-        batch_op.create_index(batch_op.f("ix_game_rival_id"), ["rival_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_game_rival_id"),
+            ["rival_id"],
+            unique=False,
+            sqlite_where=sa.text("rival_id IS NOT NULL"),
+            postgresql_where=sa.text("rival_id IS NOT NULL"),
+        )
         batch_op.create_index(
             batch_op.f("ix_game_venue_player_id_ranked_result_par_finished_at_helped"),
             ["venue", "player_id", "ranked", "result", "par", "finished_at", "helped"],
