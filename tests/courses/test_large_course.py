@@ -16,10 +16,10 @@ from app.courses.models import ENROLMENT
 from app.dashboard import gradebook
 from app.demo.course import populate
 from app.leaderboard.service import GAMES_IN_A_MEAN, Board, standings
+from app.own_data import service as own_data
 from app.play.models import GAME
 from app.settings import Settings
 from app.site import Site
-from app.students import own_data
 from app.students import service as students
 
 
