@@ -37,6 +37,12 @@ def install(pins: str) -> None:
     stamp.write_text(fingerprint)
 
 
+def installed_browser() -> str | None:
+    """The headless shell comes first: it opens a page at a fraction of the whole browser's cost."""
+    names = "chromium-headless-shell", "chromium", "chromium-browser"
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 def become(command: list[str]) -> None:
     """Hand this process over, so that a signal sent to it reaches the server."""
     if os.name == "nt":  # exec there returns to the shell at once
@@ -49,7 +55,7 @@ def main(arguments: list[str]) -> None:
         sys.exit(f"Mistake Bound needs Python 3.11 or newer, not {sys.version.split()[0]}.")
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
-        if not (shutil.which("chromium") or shutil.which("chromium-browser")):
+        if not installed_browser():
             subprocess.check_call([PYTHON, "-m", "playwright", "install", "chromium"])
         os.chdir(PROJECT)
         become([PYTHON, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:]])

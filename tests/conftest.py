@@ -1,8 +1,7 @@
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
 
+from run import installed_browser
 from tests.postgres import PG_CTL, Postgres
 from tests.server import Server
 
@@ -57,8 +56,7 @@ def browser():
     """A classroom is plain http on a LAN, so pages are opened under a made-up name."""
     arguments = ["--host-resolver-rules=MAP *.test 127.0.0.1", "--disable-background-networking"]
     with sync_playwright() as playwright:
-        installed = shutil.which("chromium") or shutil.which("chromium-browser")
-        chromium = playwright.chromium.launch(executable_path=installed, args=arguments)
+        chromium = playwright.chromium.launch(executable_path=installed_browser(), args=arguments)
         yield chromium
         chromium.close()
 
