@@ -92,6 +92,8 @@ def shortfall(role: Role, score: float, par: float) -> float:
 def stars(role: Role, score: float, par: float) -> int:
     """Three at par, two within a point or a fifth of it, and one for finishing."""
     gap = shortfall(role, score, par)
+    if role == "nature" and score <= 0 < gap:  # ending a game at once is not finishing it
+        return 0
     return 3 if gap <= 1e-9 else 2 if gap <= max(1, abs(par) / 5) else 1
 
 
