@@ -101,7 +101,8 @@ def _worst(setup: Setup, level: Level | None) -> float | None:
 
 def _level_choices() -> dict[str, dict[str, str]]:
     return {
-        chapter.title: {level.id: level.title for level in chapter.levels} for chapter in chapters()
+        chapter.title: {each.id: f"{each.title} ({each.role.title()})" for each in chapter.levels}
+        for chapter in chapters()
     }
 
 

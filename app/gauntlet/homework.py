@@ -9,6 +9,7 @@ from app.assignments.attempts import Homework
 from app.assignments.kinds import KINDS, Kind, Task
 from app.assignments.models import Assignment
 from app.courses.access import require_place
+from app.db.database import AnyRow
 from app.engine.errors import Invalid
 from app.engine.setup import Role
 from app.errors import Forbidden
@@ -67,6 +68,13 @@ async def find(site: Site, player: Identity, assignment_id: int) -> Homework:
         raise Invalid("assignment: this one is not a gauntlet. Play it from the course's page.")
     [work] = await attempts.homework_of(site, place.course, place.entry_id, [assignment])
     return work
+
+
+async def runs_of(site: Site, player: Identity, work: Homework) -> list[AnyRow]:
+    own = (RUN.c.venue == work.assignment.venue) & (RUN.c.player_id == player.person_id)
+    return await site.db.rows(
+        sa.select(RUN.c.id, RUN.c.result).where(own).order_by(RUN.c.created_at)
+    )
 
 
 async def start(

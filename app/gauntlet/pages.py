@@ -49,6 +49,7 @@ async def show_homework(
         request,
         "gauntlet/homework.html",
         work=work,
+        runs=await homework.runs_of(site, player, work),
         stages=games,
         opponents=opponents(games[0].role),
         url=full_address(request, ""),

@@ -33,6 +33,8 @@ def test_a_gauntlet_is_graded_homework(server, classroom):
     bot, sibling = (server.api(make_bot(browser, name)) for name in ("One", "Two"))
 
     run = f"/gauntlets/{ok(bot.post('/gauntlets', json=asked))['id']}"
+    page = browser.get(f"/gauntlet/homework/{assignment['id']}").text
+    assert f'/gauntlet/runs/{run.rpartition("/")[2]}">Attempt 1</a>: not finished' in page
     assert force(bot, ok(bot.put(f"{run}/games/1")), 9)["mistakes"] == 9
     assert "One has your open run" in sibling.post("/gauntlets", json=asked).text
     assert bot.post("/gauntlets", json=asked | {"restart": True}).status_code == 403

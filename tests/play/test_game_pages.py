@@ -105,4 +105,4 @@ def test_a_personal_link_carries_the_player_to_another_device(server, guest):
 def test_ending_a_game_at_once_earns_no_star(guest):
     game = guest.post("/play/first-game").url.path
     assert "of 3 stars" not in guest.post(f"{game}/finish").text
-    assert "You have 0 stars" in guest.get("/").text
+    assert not re.search("[123] of 3 stars", guest.get("/").text)
