@@ -25,6 +25,7 @@ from benchmarks.harness import HTMX, Served, call, new_bot, serve
 
 Result = TypeVar("Result")
 REFERENCE = "guess-the-threshold"  # of the first lecture: nearly all of its cost is the request
+CROWD = 30
 LEVELS = [
     level
     for level in levels().values()
@@ -59,7 +60,10 @@ async def by_api(http: aiohttp.ClientSession, meter: Meter, level: Level, rng: R
         game = (await meter.time("api", call(http, headers, "PUT", address, move)))["game"]
 
 
-async def by_page(http: aiohttp.ClientSession, meter: Meter, level: Level, rng: Random) -> None:
+async def open_page(
+    http: aiohttp.ClientSession, meter: Meter, level: Level, rng: Random
+) -> Awaitable[None]:
+    """Starts a game. Awaiting the result plays it to its end."""
     async with http.post(f"/play/{level.id}", headers=HTMX) as reply:
         game, cookie = reply.headers["HX-Redirect"], reply.headers["Set-Cookie"].split(";")[0]
 
@@ -68,26 +72,42 @@ async def by_page(http: aiohttp.ClientSession, meter: Meter, level: Level, rng: 
         async with http.request(method, address, data=form, headers=headers) as reply:
             return await reply.text()
 
-    html, schema = await fetch("GET", game), level.setup.hypotheses.prediction_schema
-    while found := re.search(r'name="t" value="(\d+)"', html):
-        picks = re.findall(r'data-pick="([^"]+)"', html.rpartition('<svg class="current"')[2])
-        answer = rng.choice(picks) if picks else random_prediction(schema, None, rng)
-        move = {"x": answer, "y": "opposite"} if level.role == "nature" else {"prediction": answer}
-        html = await meter.time("page", fetch("POST", f"{game}/rounds", {"t": found[1], **move}))
+    async def play(html: str) -> None:
+        schema = level.setup.hypotheses.prediction_schema
+        while found := re.search(r'name="t" value="(\d+)"', html):
+            picks = re.findall(r'data-pick="([^"]+)"', html.rpartition('<svg class="current"')[2])
+            answer = rng.choice(picks) if picks else random_prediction(schema, None, rng)
+            move = (
+                {"x": answer, "y": "opposite"} if level.role == "nature" else {"prediction": answer}
+            )
+            html = await meter.time(
+                "page", fetch("POST", f"{game}/rounds", {"t": found[1], **move})
+            )
+
+    return play(await fetch("GET", game))
+
+
+async def in_a_crowd(served: Served, http: aiohttp.ClientSession, level: Level) -> float:
+    """The mean cost of a page round among players who share commits, end screens included."""
+    meter = Meter(served)
+    games = [await open_page(http, meter, level, Random(seed)) for seed in range(CROWD)]
+    await meter.time("all", asyncio.gather(*games))
+    return meter.spent["all"][0] / len(meter.spent["page"])
 
 
 async def costs(games: int) -> None:
     with serve() as served:
         async with served.client() as http:
             print(f"Memory before any of them is played: {served.megabytes():.0f} MB")
-            print("| Level | Start | API round | Page round |\n|---|--:|--:|--:|")
+            print("| Level | Start | API round | Page round | In a crowd |\n|---|--:|--:|--:|--:|")
             for level in [levels()[REFERENCE], *LEVELS]:
                 rng, warm_up, meter = Random(0), Meter(served), Meter(served)
                 for each in [warm_up] + [meter] * games:
                     await by_api(http, each, level, rng)
-                    await by_page(http, each, level, rng)
+                    await (await open_page(http, each, level, rng))
                 start, api, page = (median(meter.spent[what]) for what in ("start", "api", "page"))
-                print(f"| `{level.id}` | {start:.0f} | {api:.1f} | {page:.1f} |")
+                crowd = await in_a_crowd(served, http, level)
+                print(f"| `{level.id}` | {start:.0f} | {api:.1f} | {page:.1f} | {crowd:.1f} |")
             print(f"Memory after all of them: {served.megabytes():.0f} MB")
 
 
