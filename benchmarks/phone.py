@@ -1,12 +1,12 @@
 """The first level on a slow phone with an empty cache: `python -m benchmarks.phone`."""
 
-import shutil
 from collections import defaultdict
 from statistics import median
 
 from playwright.sync_api import Browser, Locator, Page, Position, sync_playwright
 
 from benchmarks.harness import serve
+from run import installed_browser
 
 VISITS = 5
 SLOWDOWN = 4  # of the CPU. This and the network are Lighthouse's mobile profile
@@ -63,7 +63,7 @@ def visit(browser: Browser, url: str, times: Times) -> None:
 def main() -> None:
     times = Times(list)
     with serve() as served, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=installed_browser())
         for _ in range(VISITS):
             visit(browser, served.url, times)
     for name, values in times.items():

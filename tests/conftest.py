@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from run import installed_browser
+from tests.courses.classroom import Classroom
 from tests.postgres import PG_CTL, Postgres
 from tests.server import Server
 
@@ -49,6 +50,18 @@ def bot(server):
 def guest(server):
     with server.guest() as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def teacher(server):
+    """An instructor's clients for pages and for the API."""
+    pages = server.instructor()
+    return pages, server.api_of(pages)
+
+
+@pytest.fixture
+def course(server, teacher):
+    return Classroom(server, *teacher)
 
 
 @pytest.fixture(scope="session")

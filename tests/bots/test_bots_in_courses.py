@@ -1,30 +1,17 @@
 import time
 from contextlib import ExitStack
 
-import pytest
-
 from tests.bots.running import download_starter, make_bot, waiting
-from tests.courses.classroom import Classroom, force, ok
+from tests.courses.classroom import force, ok
 
 WORDS = {"kind": "words", "n": 8}
 
 
-@pytest.fixture(scope="module")
-def staff(server):
-    pages = server.instructor()
-    return pages, server.api_of(pages)
-
-
-@pytest.fixture
-def classroom(server, staff):
-    return Classroom(server, *staff)
-
-
-def test_a_gauntlet_is_graded_homework(server, classroom):
-    ada = classroom.enrol()[0]
-    assignment = classroom.assign(level="gauntlet-nature", attempts=1, slack=0, reach=100)
-    browser, asked = classroom.browser_of(ada), {"assignment": assignment["id"]}
-    assert f"/gauntlet/homework/{assignment['id']}" in browser.get(classroom.path).text
+def test_a_gauntlet_is_graded_homework(server, course):
+    ada = course.enrol()[0]
+    assignment = course.assign(level="gauntlet-nature", attempts=1, slack=0, reach=100)
+    browser, asked = course.browser_of(ada), {"assignment": assignment["id"]}
+    assert f"/gauntlet/homework/{assignment['id']}" in browser.get(course.path).text
     assert (
         f"--homework {assignment['id']}"
         in browser.get(f"/gauntlet/homework/{assignment['id']}").text
@@ -43,7 +30,7 @@ def test_a_gauntlet_is_graded_homework(server, classroom):
 
     # Nobody asks for the run's score: the end of its last game stores it.
     deadline = time.monotonic() + 20
-    while (points := classroom.grades(assignment)[ada["id"]]["points"]) is None:
+    while (points := course.grades(assignment)[ada["id"]]["points"]) is None:
         assert time.monotonic() < deadline
     assert points == 1  # one game of ten at par
     assert "No attempts are left" in bot.post("/gauntlets", json=asked).text
@@ -53,45 +40,45 @@ def test_a_gauntlet_is_graded_homework(server, classroom):
         "/leaderboard",
         "/grades",
     ):
-        ok(classroom.pages.get(classroom.path + path))
+        ok(course.pages.get(course.path + path))
 
 
-def test_a_graded_run_outlives_its_author_and_their_bot(server, classroom):
-    ada = classroom.enrol()[0]
-    assignment = classroom.assign(level="gauntlet-nature", attempts=2, slack=0, reach=100)
-    browser, asked = classroom.browser_of(ada), {"assignment": assignment["id"]}
+def test_a_graded_run_outlives_its_author_and_their_bot(server, course):
+    ada = course.enrol()[0]
+    assignment = course.assign(level="gauntlet-nature", attempts=2, slack=0, reach=100)
+    browser, asked = course.browser_of(ada), {"assignment": assignment["id"]}
     bot = server.api(make_bot(browser, "One"))
     run = f"/gauntlets/{ok(bot.post('/gauntlets', json=asked))['id']}"
     force(bot, ok(bot.put(f"{run}/games/1")), 9)
     ok(bot.post(f"{run}/finish"))
     ok(browser.post("/me/delete", data={"sure": "true"}))
-    grade = classroom.grades(assignment)[ada["id"]]
+    grade = course.grades(assignment)[ada["id"]]
     assert (grade["attempts"], grade["points"]) == (1, 1)
 
 
-def test_an_open_challenge_is_listed_for_its_course_alone(server, classroom, guest):
-    ada, jose = (classroom.browser_of(entry) for entry in classroom.enrol()[:2])
-    asked = {"role": "nature", "class": WORDS, "course": classroom.id}
+def test_an_open_challenge_is_listed_for_its_course_alone(server, course, guest):
+    ada, jose = (course.browser_of(entry) for entry in course.enrol()[:2])
+    asked = {"role": "nature", "class": WORDS, "course": course.id}
     assert server.bot().post("/duels", json=asked).status_code == 404
     code = ok(server.api(make_bot(ada, "Ada's")).post("/duels", json=asked))["code"]
     assert (code in jose.get("/duels").text, code in guest.get("/duels").text) == (True, False)
 
 
-def test_a_round_robin_fills_its_cross_table(server, classroom, tmp_path):
+def test_a_round_robin_fills_its_cross_table(server, course, tmp_path):
     starter, rules = download_starter(server, tmp_path), {"class": WORDS, "max_rounds": 5}
-    path = f"{classroom.path}/round-robins"
-    assert "The course has 0 now" in classroom.api.post(path, json=rules).text
-    students = [classroom.browser_of(entry) for entry in classroom.enrol()[:3]]
+    path = f"{course.path}/round-robins"
+    assert "The course has 0 now" in course.api.post(path, json=rules).text
+    students = [course.browser_of(entry) for entry in course.enrol()[:3]]
     broken = tmp_path / "broken.py"
     broken.write_text(starter.read_text().replace("    return 1\n", "    return 1 / 0\n", 1))
     with ExitStack() as bots:
         for file, student, name in zip((starter, starter, broken), students, "ABC", strict=True):
             bots.enter_context(waiting(file, server, make_bot(student, name)))
         assert students[0].post(path, data={}).status_code == 403
-        table, deadline = ok(classroom.api.post(path, json=rules)), time.monotonic() + 60
+        table, deadline = ok(course.api.post(path, json=rules)), time.monotonic() + 60
         while table["playing"] and time.monotonic() < deadline:
             time.sleep(0.1)
-            table = ok(classroom.api.get(f"{path}/{table['id']}"))
+            table = ok(course.api.get(f"{path}/{table['id']}"))
     points = {each["name"]: each["points"] for each in table["entrants"]}
     assert (points["A"] + points["B"], points["C"]) == (3, 0)
     assert students[0].get(f"{path}/{table['id']}").text.count(">forfeit<") == 2
