@@ -10,16 +10,22 @@ from random import Random
 import psutil
 import pytest
 
+from app.db.postgres import PRESENT
 from tests.cluster.nginx import NGINX, Nginx
 from tests.faults.load import THRESHOLDS, Load, insist
 from tests.pages import answer, tap_board
 from tests.rooms.halls import Hall
 from tests.server import Server
+from tests.waiting import until
 
 SANDBOX = {"role": "nature", "class": THRESHOLDS, "opponent": "halving"}
 CUT_LISTENERS = """
     SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE query LIKE '%pg_notify%'
     AND datname = current_database() AND pid != pg_backend_pid()
+"""
+RUNNING = f"""
+    SELECT count(*) FROM pg_locks JOIN pg_database ON pg_database.oid = database
+    WHERE objid = {PRESENT} AND datname = current_database()
 """
 
 
@@ -50,6 +56,7 @@ def same_bot(*places):
 def down(instance):
     instance.kill()
     try:
+        until(lambda: instance.sql(RUNNING) == [(1,)])  # PostgreSQL takes a moment to notice
         yield
     finally:
         instance.start()
@@ -119,6 +126,7 @@ def test_a_link_that_one_instance_replaced_is_dead_on_the_other(cluster):
 @pytest.mark.parametrize("loss", ["the connection is cut", "the sender dies"])
 def test_no_cache_outlives_an_event_that_was_lost(cluster, loss):
     _, one, two = cluster
+    one.guest().get("/healthz")  # so that no earlier gap is still on its way
     [player], [revoked] = same_bot(two), same_bot(two)
     game_id = player.post("/games", json=SANDBOX).json()["id"]
     assert revoked.get("/courses").is_success
@@ -162,10 +170,8 @@ def test_the_timers_of_an_instance_that_died_run_out_on_the_other(cluster):
     with down(one):
         ended = survivor.get(f"/games/{duel['game']['id']}?wait=30").json()
         assert (ended["status"], ended["duel"]["quitter"]) == ("finished", "learner")
-        phase, deadline = f"SELECT phase FROM room WHERE code = '{hall.code}'", time.time() + 30
-        while two.sql(phase) != [("revealed",)]:  # asking `two` would itself wake the room
-            assert time.time() < deadline
-            time.sleep(0.2)
+        phase = f"SELECT phase FROM room WHERE code = '{hall.code}'"
+        until(lambda: two.sql(phase) == [("revealed",)])  # asking `two` would itself wake the room
 
 
 def test_killing_an_instance_or_the_database_under_load_loses_nothing(
