@@ -16,6 +16,7 @@ from app.engine.errors import Invalid
 from app.errors import NotFound
 from app.play.clock import Clock
 from app.play.game import tidy
+from app.ranking import with_ranks
 from app.site import Site
 
 MOST_BOTS = 40  # which is 780 matches at once
@@ -107,9 +108,7 @@ async def table(site: Site, course_id: int, round_robin_id: int) -> Table:
             cells.setdefault((row[own], row[f"{own}_id"]), {})[row[f"{other}_id"]] = cell
     totals = {bot: sum(cell.points or 0 for cell in own.values()) for bot, own in cells.items()}
     entrants = [
-        Entrant(
-            1 + sum(more > points for more in totals.values()), bot[1], bot[0], points, cells[bot]
-        )
-        for bot, points in sorted(totals.items(), key=lambda item: (-item[1], item[0]))
+        Entrant(rank, bot[1], bot[0], totals[bot], cells[bot])
+        for rank, bot in with_ranks(sorted(totals), lambda bot: -totals[bot])
     ]
     return Table(held.id, held.title, entrants, sum(not duel.finished_at for duel in duels))

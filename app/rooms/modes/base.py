@@ -17,6 +17,7 @@ from app.engine.solver.par import UNKNOWN, Par
 from app.levels.catalog import Level
 from app.play import starting, store
 from app.play.game import LiveGame, Terms
+from app.ranking import with_ranks
 from app.rooms.changes import Change, Work
 from app.rooms.hall import Hall, Member, Placed, venue_of
 from app.rooms.models import MEMBER, TALLY, Room
@@ -153,10 +154,7 @@ class Mode:
 
 
 def ranked(members: Sequence[Member], key: Callable[[Member], Any]) -> list[Placed]:
-    """Equal keys share a rank."""
-    first_with: dict[Any, int] = {}
-    ordered = enumerate(sorted(members, key=key), 1)
-    return [Placed(first_with.setdefault(key(member), line), member) for line, member in ordered]
+    return [Placed(*each) for each in with_ranks(members, key)]
 
 
 async def deal(site: Site, room: Room, setup: Setup, par: Par) -> LiveGame:
