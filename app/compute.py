@@ -5,8 +5,9 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar, TypeVarTuple
 
 from app.engine.protocols import Cost
@@ -16,12 +17,15 @@ from app.limits import Budget
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 WORKERS = max(3, min(4, (os.cpu_count() or 2) - 1))
+IDLE_SECONDS = 120  # then the solver's processes end, and give back their memory
 
 
 class Compute:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(WORKERS, "arrays")
         self._processes: ProcessPoolExecutor | None = None
+        self._searches = 0
+        self._retirement: asyncio.TimerHandle | None = None
         # One worker of each pool is always left for the work that draws on no budget.
         self.budget = Budget(WORKERS - 1)
 
@@ -41,25 +45,38 @@ class Compute:
         if payer is not None:
             async with self.budget.turn(cost, payer):
                 return await self.run(cost, work, *arguments)
-        pool: Executor = self._threads if cost is Cost.ARRAYS else self._process_pool()
-        try:
+        with nullcontext(self._threads) if cost is Cost.ARRAYS else self._solver() as pool:
             return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)
-        except BrokenExecutor:
-            if pool is self._processes:
-                self._processes = None
-            raise Unavailable("The solver stopped unexpectedly. Try again.") from None
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
         if self._processes:
             self._processes.shutdown(cancel_futures=True)
 
-    def _process_pool(self) -> ProcessPoolExecutor:
+    @contextmanager
+    def _solver(self) -> Iterator[ProcessPoolExecutor]:
         """Made for the first search, since even an empty pool keeps a process of 12 MB."""
         if self._processes is None:
             context = multiprocessing.get_context("spawn")
             self._processes = ProcessPoolExecutor(WORKERS, context, become_worker)
-        return self._processes
+        pool = self._processes
+        self._searches += 1
+        try:
+            yield pool
+        except BrokenExecutor:
+            if pool is self._processes:
+                self._processes = None
+            raise Unavailable("The solver stopped unexpectedly. Try again.") from None
+        finally:
+            self._searches -= 1
+            if self._retirement:
+                self._retirement.cancel()
+            self._retirement = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._retire)
+
+    def _retire(self) -> None:
+        if self._processes and not self._searches:
+            self._processes.shutdown(wait=False)
+            self._processes = None
 
 
 def become_worker() -> None:
