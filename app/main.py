@@ -29,9 +29,9 @@ def create_app(site: Site) -> FastAPI:
             for module in features.modules("lifespan"):
                 await stack.enter_async_context(module.running(site))
             # What start-up made lives for ever. Sweeping it again would only pause play.
-            gc.collect()
             gc.freeze()
             gc.set_threshold(10_000, 2, 10)
+            gc.enable()
             yield
 
     app = FastAPI(
