@@ -1,25 +1,16 @@
 """The `mistakebound` command. Features add theirs in commands.py, and import lazily there."""
 
+import gc
 import os
-from collections.abc import Awaitable, Callable
-from contextlib import closing
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from app import features
 from app.engine.errors import Refusal
-
-if TYPE_CHECKING:
-    from app.site import Site
+from app.site_commands import DatabaseOption, DataOption
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-DataOption = Annotated[Path | None, typer.Option(help="The folder that holds the site's data.")]
-DatabaseOption = Annotated[
-    str | None, typer.Option(help="Keep the site in PostgreSQL: postgresql://USER@HOST/NAME.")
-]
-Result = TypeVar("Result")
 
 
 @cli.callback()
@@ -43,6 +34,7 @@ def serve(
     log_level: Annotated[str | None, typer.Option(help="info, warning or error.")] = None,
 ) -> None:
     """Migrate the database, then serve the site."""
+    gc.disable()  # until app.main has started: collecting would take a quarter of the start
     from app import server
     from app.settings import Settings
 
@@ -56,23 +48,6 @@ def serve(
         log_level=log_level,
     )
     server.serve(settings)
-
-
-def on_site(
-    data: Path | None, database_url: str | None, work: Callable[["Site"], Awaitable[Result]]
-) -> Result:
-    """Run a command's work on a site, which may be serving meanwhile."""
-    import asyncio
-
-    from app.settings import Settings
-    from app.site import Site
-
-    async def run() -> Result:
-        async with site.connected():  # leaving is a gap to the instances, which then look again
-            return await work(site)
-
-    with closing(Site(Settings.given(data=data, database_url=database_url))) as site:
-        return asyncio.run(run())
 
 
 def with_features() -> typer.Typer:

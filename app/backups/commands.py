@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import DatabaseOption, DataOption
+from app.site_commands import DatabaseOption, DataOption
 
 commands = typer.Typer()
 BackupFile = Annotated[Path, typer.Argument(help="The backup, such as site.backup.")]

@@ -102,7 +102,7 @@ async def get_record(site: ThisSite, player: Caller, name: RecordName) -> Record
         {
             "class": stages.record_stage(name, records.SEEDS).spec,
             "par": record.mistakes,
-            "holder": record.holder,
+            "holder": await boards.holder_of(site, record),
             "proof": record.game_id,
             "rows": [row._asdict() for row in rows],
         }

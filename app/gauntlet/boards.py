@@ -65,6 +65,15 @@ async def record_board(
     return await leaderboard.standings(site, board, viewer_id, limit)
 
 
+async def holder_of(site: Site, record: records.Record) -> str | None:
+    """A hidden student's record is shown without their name."""
+    shown = visible(GAME.c.player_id, GAME.c.finished_at, None)
+    query = sa.select(sa.case((shown, PLAYER.c.name), else_="a student").label("name"))
+    query = query.join_from(GAME, PLAYER, PLAYER.c.id == GAME.c.player_id)
+    found = record.game_id and await site.db.first(query.where(GAME.c.id == record.game_id))
+    return found.name if found else None
+
+
 async def may_watch_record(site: Site, viewer: Identity, game: LiveGame) -> bool:
     """A game on a record's board, or its proof, opens to those whose bots have matched it."""
     size, result = records.size_of(game.position.setup), game.result

@@ -35,7 +35,8 @@ async def show_records(request: Request, site: ThisSite, visitor: Visitor) -> Re
     for size, record in (await records.standing(site)).items():
         name = stages.record_name(size)
         board = await boards.record_board(site, size, visitor.id if visitor else None, RECORD_ROWS)
-        entries.append((name, stages.record_stage(name, records.SEEDS), record, board.rows))
+        stage = stages.record_stage(name, records.SEEDS)
+        entries.append((name, stage, record, await boards.holder_of(site, record), board.rows))
     return render(request, "gauntlet/records.html", entries=entries, url=full_address(request, ""))
 
 

@@ -4,6 +4,7 @@ from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from app.engine.position import Position
+from app.engine.review.game import has_hints
 from app.engine.setup import Role, other_seat
 from app.engine.solver.par import ParKind
 from app.levels.catalog import Level, levels
@@ -22,6 +23,15 @@ class Terms(NamedTuple):
     par_kind: ParKind | None = None
     worst: float | None = None  # what a Learner who stops early scores; None leaves it uncounted
     given: int = 0  # opening rounds, which the player did not choose
+
+    @property
+    def kind(self) -> str:
+        return self.venue.partition(":")[0]
+
+    @property
+    def place(self) -> str:
+        """Which venue of its kind: a room's code, say."""
+        return self.venue.split(":")[1]
 
     @classmethod
     def of(cls, level: Level) -> "Terms":
@@ -68,6 +78,12 @@ class LiveGame(NamedTuple):
     @property
     def replay_path(self) -> str:
         return replay_path(self.id, self.position.seed)
+
+    @property
+    def offers_hints(self) -> bool:
+        """Only in a player's own practice: never in graded games, rooms or duels."""
+        practice = self.terms.venue in (SANDBOX, self.level and self.level.venue)
+        return practice and self.position.setup.opponent is not None and has_hints(self.position)
 
     @property
     def gave_up(self) -> bool:

@@ -10,11 +10,12 @@ from app.engine import referee
 from app.engine.protocols import Cost
 from app.errors import NotFound
 from app.figures.showcase import showcase
-from app.levels.catalog import chapters, find_level, levels
+from app.levels.catalog import Level, chapters, find_level, levels
 from app.play import history, records, service, showing, starting
 from app.play.game import LiveGame, Terms
 from app.play.game_pages import play_form
 from app.play.screen import Screen
+from app.site import Site
 from app.web.context import ThisSite, Visitor, arrive
 from app.web.rendering import redirect, render
 
@@ -52,8 +53,13 @@ def _unstarted(level_id: str) -> Screen:
     return Screen.of(game, level.role)._replace(playable=fixed)
 
 
-def _playable(level_id: str) -> LiveGame:
-    screen = _unstarted(level_id)
+async def _blank_screen(site: Site, level: Level) -> Screen:
+    # The first look at a generated game loads its libraries and plays its contenders' games.
+    return await site.compute.run(min(level.setup.cost, Cost.ARRAYS), _unstarted, level.id)
+
+
+async def _playable(site: Site, level_id: str) -> LiveGame:
+    screen = await _blank_screen(site, find_level(level_id))
     if not screen.playable:
         raise NotFound("This level has to be started first.")
     return screen.game
@@ -64,8 +70,7 @@ async def show_level(request: Request, site: ThisSite, visitor: Visitor, level_i
     level = find_level(level_id)
     if visitor and (game_id := await starting.open_game_id(site, visitor.id, level.venue)):
         return redirect(request, f"/games/{game_id}")
-    # The first look at a generated game loads its libraries and plays its contenders' games.
-    screen = await site.compute.run(min(level.setup.cost, Cost.ARRAYS), _unstarted, level_id)
+    screen = await _blank_screen(site, level)
     terms = await records.with_site_par(site, level.setup, screen.game.terms)
     game = screen.game._replace(terms=terms)
     return await showing.show_whole(request, screen._replace(game=game))
@@ -83,7 +88,7 @@ async def start_level(
 
 @router.get("/play/{level_id}/preview")
 async def preview_first_move(request: Request, site: ThisSite, level_id: str) -> Response:
-    seated = service.Seated(_playable(level_id), "nature")
+    seated = service.Seated(await _playable(site, level_id), "nature")
     screen = await showing.preview_of(site, seated, request.query_params)
     return await showing.show_preview(site, screen)
 
@@ -92,7 +97,7 @@ async def preview_first_move(request: Request, site: ThisSite, level_id: str) ->
 async def play_first_move(
     request: Request, site: ThisSite, visitor: Visitor, level_id: str
 ) -> Response:
-    blank, form = _playable(level_id), QueryParams(await request.body())
+    blank, form = await _playable(site, level_id), QueryParams(await request.body())
     # Tried first, so that a refused move leaves no player and no game behind.
     showing.read_round_number(form)
     move = service.whole_move("nature", showing.read_move(form, blank, "nature"))

@@ -139,7 +139,7 @@ class LiveGames:
 
 def payer(terms: Terms, player_id: int) -> int | None:
     """Whose budget a game's heavy work draws on. Players do not size levels, rooms or homework."""
-    return None if terms.level_id or terms.venue.startswith(("room", "assignment")) else player_id
+    return None if terms.level_id or terms.kind in ("room", "assignment") else player_id
 
 
 def rebuilding_cost(setup: Setup, rounds: int) -> Cost:

@@ -72,5 +72,13 @@ class Round(SQLModel, table=True):
     telling: bool
 
 
+class Spoiler(SQLModel, table=True):
+    """The player has seen a better move on this Nature level."""
+
+    player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", primary_key=True)
+    level_id: str = Field(primary_key=True)
+
+
 GAME = table_of(Game)
 ROUND = table_of(Round)
+SPOILER = table_of(Spoiler)

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from app.accounts.models import PLAYER
 from app.engine.classes.halfspaces import Halfspaces
 from app.engine.setup import Setup
 from app.engine.solver.records import BEST_KNOWN
-from app.leaderboard.visibility import visible
 from app.levels.catalog import levels
 from app.play.game import Terms
 from app.play.models import BEAT_BEST_KNOWN, GAME
@@ -23,8 +21,7 @@ SEEDS: Pars = BEST_KNOWN | {(10, 4): max(503, BEST_KNOWN[10, 4])}
 
 class Record(NamedTuple):
     mistakes: int
-    holder: str | None = None  # None while the seed stands
-    game_id: str | None = None
+    game_id: str | None = None  # None while the seed stands
 
 
 def size_of(setup: Setup) -> Size | None:
@@ -38,18 +35,11 @@ def size_of(setup: Setup) -> Size | None:
 
 async def standing(site: Site) -> dict[Size, Record]:
     records = {size: Record(mistakes) for size, mistakes in SEEDS.items()}
-    name = sa.case(
-        (visible(GAME.c.player_id, GAME.c.finished_at, None), PLAYER.c.name), else_="a student"
-    )
-    query = (
-        sa.select(GAME.c.id, GAME.c.setup, GAME.c.result, name.label("name"))
-        .join(PLAYER, PLAYER.c.id == GAME.c.player_id)
-        .where(BEAT_BEST_KNOWN)
-    )
+    query = sa.select(GAME.c.id, GAME.c.setup, GAME.c.result).where(BEAT_BEST_KNOWN)
     for game in await site.db.rows(query.order_by(GAME.c.finished_at)):
         size = size_of(Setup.from_json(game.setup))
         if size and game.result > records[size].mistakes:
-            records[size] = Record(int(game.result), game.name, game.id)
+            records[size] = Record(int(game.result), game.id)
     return records
 
 

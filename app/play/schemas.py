@@ -155,7 +155,7 @@ def round_json(seen: View, played: Round) -> dict[str, Any]:
 def _duel_json(game: LiveGame, clock: Clock) -> dict[str, Any]:
     running = clock.started and not game.position.over
     return {
-        "code": game.terms.venue.removeprefix("duel:"),
+        "code": game.terms.place,
         "move_seconds": clock.seconds,
         "seconds_left": round(clock.seconds_left, 3) if running else None,
         "quitter": clock.quitter,

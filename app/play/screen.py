@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from app.db.database import AnyRow
-from app.duels.verdicts import verdict
 from app.engine.position import Position
 from app.engine.protocols import BuiltIn
 from app.engine.setup import Role
@@ -16,7 +15,6 @@ from app.figures.curves import Curve
 from app.levels.catalog import Level
 from app.play import halves
 from app.play.game import LiveGame, shortfall, stars
-from app.review import hints
 from app.theory.catalog import Page, page_of
 
 
@@ -27,7 +25,10 @@ class Screen(NamedTuple):
     preview: Preview | None = None
     playable: bool = True
     complaint: str = ""  # what is wrong with the x that is being typed
-    duel: AnyRow | None = None  # with its players' names
+    # A venue may add these: see app.play.showing.FURNISHERS.
+    occasion: AnyRow | None = None  # its own row, for its template
+    rival: str = ""
+    outcome: str = ""
 
     @classmethod
     def of(
@@ -69,18 +70,12 @@ class Screen(NamedTuple):
         return self.to_move and self.scene.view.turn == "x"
 
     @property
-    def challenging(self) -> bool:
-        return self.scene.view.seat == self.game.position.setup.role
+    def templates(self) -> list[str]:
+        return [f"venues/{self.game.terms.kind}.html", "play/screen.html"]
 
     @property
     def opponent(self) -> str:
-        if self.duel and (name := self.duel.rival if self.challenging else self.duel.challenger):
-            return str(name)
-        return self.built_in.title if self.built_in else "your opponent"
-
-    @property
-    def hints(self) -> bool:
-        return hints.offered(self.game)
+        return self.rival or (self.built_in.title if self.built_in else "your opponent")
 
     @property
     def theory(self) -> Page | None:
@@ -100,8 +95,8 @@ class Screen(NamedTuple):
     @property
     def verdict(self) -> str:
         game = self.game
-        if self.duel:
-            return verdict(self.duel, game.id, self.challenging)
+        if self.outcome:
+            return self.outcome
         if game.gave_up:
             return "You stopped early"
         if game.result is None or game.par is None:

@@ -1,6 +1,6 @@
 """Draws the play screen: whole, or as the few changes that one request makes."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
@@ -8,8 +8,6 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from starlette.datastructures import QueryParams
 
-from app.duels import timekeeper
-from app.duels.service import code_of
 from app.engine.errors import Invalid
 from app.engine.protocols import Cost
 from app.engine.referee import Move
@@ -23,6 +21,9 @@ from app.play.screen import Screen
 from app.site import Site
 from app.web.context import site_of
 from app.web.rendering import from_htmx, full_address, qr_code, render, templates
+
+# What a kind of venue adds to the screen of its games.
+FURNISHERS: dict[str, Callable[[Site, Screen], Awaitable[Screen]]] = {}
 
 
 def read_round_number(form: QueryParams) -> int:
@@ -48,23 +49,11 @@ async def drawn(site: Site, game: LiveGame, draw: Callable[[], Response]) -> Res
     return await site.compute.run(cost, draw, payer=payer(game.terms, game.player_id))
 
 
-async def _with_duel(site: Site, screen: Screen) -> Screen:
-    """Adds the players, and for a Nature who is to reveal, what each label would do."""
-    game = screen.game
-    screen = screen._replace(duel=await timekeeper.settled(site, code_of(game)))
-    # A class with only one instance has no picker to ask for its preview.
-    x = game.position.setup.hypotheses.x_schema.get("const", game.position.x)
-    if not (screen.to_move and screen.scene.view.seat == "nature") or x is None:
-        return screen
-    seen = await service.preview(site, service.Seated(game, "nature"), x, explained=True)
-    return screen._replace(preview=seen._replace(prediction=game.position.prediction))
-
-
 async def show_whole(request: Request, screen: Screen, notice: str = "") -> Response:
     site, game = site_of(request), screen.game
     t = game.position.t
-    if game.clock:
-        screen = await _with_duel(site, screen)
+    if furnish := FURNISHERS.get(game.terms.kind):
+        screen = await furnish(site, screen)
     rounds = await service.latest_rounds(site, game, t)
     return await drawn(
         site,

@@ -4,8 +4,7 @@ import sqlalchemy as sa
 
 from app.engine.setup import Setup
 from app.levels.catalog import Level, levels
-from app.play.models import GAME
-from app.review.models import SPOILER
+from app.play.models import GAME, SPOILER
 from app.site import Site
 
 

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from app.engine.errors import Finished
-from app.engine.review.game import has_hints, hint
+from app.engine.review.game import hint
 from app.engine.review.report import Advice
 from app.errors import Forbidden
 from app.play import service as play
 from app.play import spoilers
-from app.play.game import SANDBOX, LiveGame
+from app.play.game import LiveGame
 from app.play.live import LiveGames
 from app.play.models import GAME
 from app.review.searching import search
@@ -21,13 +21,6 @@ class Hint(NamedTuple):
     advice: Advice | None = None  # None with a price, or where no good move is known
 
 
-def offered(game: LiveGame) -> bool:
-    """Only in a player's own practice: never in graded games, rooms or duels."""
-    level, setup = game.level, game.position.setup
-    practice = game.terms.venue in (SANDBOX, level and level.venue)
-    return practice and setup.opponent is not None and has_hints(game.position)
-
-
 async def ask(site: Site, player_id: int, game_id: str, accept: bool) -> Hint:
     """The hint for the next move, or its price if it has one that is not yet accepted."""
     await play.own_game(site, player_id, game_id)
@@ -35,7 +28,7 @@ async def ask(site: Site, player_id: int, game_id: str, accept: bool) -> Hint:
     async with games.lock(game_id):
         game = await games.get_locked(game_id)
         position, terms = game.position, game.terms
-        if not offered(game):
+        if not game.offers_hints:
             raise Forbidden(
                 "Hints are for practice against a built-in, in games that the solver knows."
             )

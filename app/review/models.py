@@ -5,13 +5,6 @@ from sqlmodel import Field, SQLModel
 from app.db.columns import JsonText, table_of
 
 
-class Spoiler(SQLModel, table=True):
-    """The player has seen a better move on this Nature level."""
-
-    player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", primary_key=True)
-    level_id: str = Field(primary_key=True)
-
-
 class ReviewedGame(SQLModel, table=True):
     """A game whose costly moves, if it has any, are stored."""
 
@@ -26,6 +19,5 @@ class CostlyMove(SQLModel, table=True):
     better: dict[str, Any] = Field(sa_type=JsonText)  # an Advice
 
 
-SPOILER = table_of(Spoiler)
 REVIEWED_GAME = table_of(ReviewedGame)
 COSTLY_MOVE = table_of(CostlyMove)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import DatabaseOption, DataOption, on_site
+from app.site_commands import DatabaseOption, DataOption, on_site
 
 commands = typer.Typer()
 
