@@ -202,6 +202,16 @@ def test_two_scripts_duel(server, bot, spec, x, prediction, y, score):
     assert ended["score"] in ([0, 1] if score is None else [score])
 
 
+def test_no_level_loads_scikit_learn():
+    script = """
+import sys
+from app.engine import referee
+from app.levels.catalog import levels
+[referee.start(level.setup, "") for level in levels().values() if level.setup.contenders]
+print(*{"sklearn"} & sys.modules.keys())"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=PROJECT).split() == []
+
+
 def test_the_site_and_its_catalog_load_no_heavy_library():
     script = """
 import sys, app.main, app.features as features

@@ -186,7 +186,7 @@ def test_lloyd_goes_downhill_and_k_means_plus_plus_starts_near_the_best():
     starts = [kmeans_plusplus(dots, 6, random_state=s, n_local_trials=1)[0] for s in range(30)]
     costs = [np.square(dots[:, None] - seeds).sum(axis=2).min(axis=1).sum() for seeds in starts]
     assert np.mean(costs) <= 8 * (log(6) + 2) * best
-    assert all(clusters.lloyd(dots, starts[s]).inertia_ <= costs[s] for s in range(5))
+    assert all(clusters.lloyd(dots, starts[s]).cost <= costs[s] for s in range(5))
 
 
 @seeded

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import softmax
 
 from app.engine import referee
-from app.engine.classes import networks, recipes, spirals
+from app.engine.classes import clusters, networks, pool, recipes, spirals
 from app.engine.classes.generated import Generated
 from app.engine.rules import ALL, ExpertWeights, PerceptronRule
 from app.levels.catalog import levels
@@ -62,6 +62,39 @@ def test_expert_weights_are_a_softmax_however_long_the_run(seed):
             assert weights.share(np.flatnonzero(says)) == pytest.approx(share, abs=1e-6)
         weights.step(np.flatnonzero(says), y)
         errors += says != (y == 1)
+
+
+def test_the_widest_line_is_a_support_vector_machines():
+    from sklearn.svm import SVC
+
+    for seed in range(30):
+        cloud = pool.Pool().deal(0, np.random.default_rng(seed), None)
+        bought = [*cloud.free, *range(seed)]
+        dots, labels = np.array(cloud.dots)[bought], np.array(cloud.labels)[bought]
+        oracle = SVC(kernel="linear", C=1e7, tol=1e-7).fit(dots, labels)
+        line = np.append(oracle.coef_, oracle.intercept_) / np.linalg.norm(oracle.coef_)
+        assert pool.widest_line(dots, labels) == pytest.approx(line, abs=1e-3)
+
+
+def test_lloyd_stalls_where_scikit_learn_does():
+    """Unless a centre loses all its dots, which scikit-learn then moves elsewhere."""
+    from sklearn.cluster import KMeans
+
+    for seed in range(20):
+        dots, _ = clusters.Clusters().deal(seed % 2, np.random.default_rng(seed), None)
+        oracle = KMeans(6, init=dots[:6], n_init=1, tol=0).fit(dots)
+        found = clusters.lloyd(dots, dots[:6])
+        assert len(found.centres) < 6 or found.cost == pytest.approx(oracle.inertia_)
+
+
+def test_the_lassos_three_are_the_first_on_its_path():
+    from sklearn.linear_model import lars_path
+
+    for seed in range(40):
+        dish = recipes.Recipes().deal(seed % 2, np.random.default_rng(seed), None)
+        *_, path = lars_path(dish.columns, dish.taste, method="lasso")
+        active = next(each for each in map(np.flatnonzero, path.T) if len(each) == 3)
+        assert dish.lasso() == tuple(active)
 
 
 def test_the_harmonic_function_is_label_propagation():

@@ -16,7 +16,7 @@ from app.engine.classes.generated import (
     questions,
     strategy,
 )
-from app.engine.rules import Array
+from app.engine.rules import Array, Indexes
 
 SIZES = (20, 12, 10, 6, 6, 6)
 STRAYS = (0, 2)  # on each board
@@ -27,10 +27,19 @@ class Landscape(NamedTuple):
     true_cost: float  # of Lloyd's algorithm, started from the true centres
 
 
-def lloyd(dots: Array, seeds: Array) -> Any:
-    from sklearn.cluster import KMeans
+class Clustering(NamedTuple):
+    centres: Array
+    groups: Indexes  # each dot's centre
+    cost: float
 
-    return KMeans(len(seeds), init=seeds, n_init=1).fit(dots)
+
+def lloyd(dots: Array, seeds: Array) -> Clustering:
+    """Lloyd's algorithm, until it stalls. A centre that loses all its dots is dropped."""
+    from scipy.cluster.vq import kmeans, vq
+
+    centres, _ = kmeans(dots, seeds, thresh=0)
+    groups, distances = vq(dots, centres)
+    return Clustering(centres, groups, float(distances @ distances))
 
 
 def _by_distance(x: Question) -> list[int]:
@@ -87,7 +96,7 @@ class Clusters(Generated):
         angles = rng.uniform(0, 2 * np.pi, STRAYS[board])
         strays = 0.5 + 0.8 * np.c_[np.cos(angles), np.sin(angles)]
         dots = np.r_[crowd[:1], rng.permutation(np.r_[crowd[1:], strays])].round(3)
-        return Landscape(dots, lloyd(dots, centres).inertia_)
+        return Landscape(dots, lloyd(dots, centres).cost)
 
     def ask(self, secret: Landscape, answers: Sequence[int]) -> Question:
         dots, seeds = secret.dots, [0, *answers]
@@ -104,9 +113,9 @@ class Clusters(Generated):
         found = lloyd(secret.dots, secret.dots[[0, *answers]])
         return told | {
             "dots": plain(secret.dots),
-            "centres": plain(found.cluster_centers_),
-            "groups": plain(found.labels_),
-            "loss": round(float(found.inertia_ / secret.true_cost), 2),
+            "centres": plain(found.centres),
+            "groups": plain(found.groups),
+            "loss": round(found.cost / secret.true_cost, 2),
         }
 
 

@@ -1,10 +1,10 @@
 """Active learning: buy a few labels from a pool, so that the line fitted to them errs least."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from app.engine.classes.generated import (
     Generated,
@@ -28,21 +28,27 @@ class Cloud(NamedTuple):
     free: tuple[int, ...]  # one dot of each class
 
 
-@lru_cache(maxsize=1024)
-def widest_line(dots: Points, labels: tuple[int, ...]) -> tuple[float, ...]:
-    """(a, b, c) of the maximum-margin line, with a² + b² = 1. It says +1 if ax + by + c > 0."""
-    from sklearn import config_context
-    from sklearn.svm import SVC
+def widest_line(dots: ArrayLike, labels: ArrayLike) -> tuple[float, ...]:
+    """(a, b, c) of the maximum-margin line, with a² + b² = 1. It says +1 if ax + by + c > 0.
 
-    # On a dozen points, the checks cost more than the fit.
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        fitted = SVC(kernel="linear", C=1e4).fit(np.array(dots), np.array(labels))
-    [normal] = fitted.coef_
-    return tuple(plain(np.append(normal, fitted.intercept_) / np.hypot(*normal), 5))
+    It is at right angles to the shortest step from the hull of the -1s to the hull of the +1s.
+    That step is a blend of the steps between single dots, which non-negative least squares finds.
+    """
+    from scipy.optimize import nnls
+
+    plus, minus = (np.asarray(dots)[np.equal(labels, y)] for y in (1, -1))
+    steps = (plus[:, None] - minus).reshape(-1, 2).T
+    normal = steps @ nnls(np.vstack([steps, np.ones(steps.shape[1])]), (0, 0, 1))[0]
+    normal /= np.hypot(*normal)
+    return tuple(plain((*normal, -((plus @ normal).min() + (minus @ normal).max()) / 2), 5))
 
 
 def heights(dots: Points, line: Sequence[float]) -> Any:
     return np.array(dots) @ line[:2] + line[2]
+
+
+def labelled_by(line: Sequence[float], dots: Points) -> NDArray[np.int64]:
+    return np.where(heights(dots, line) > 0, 1, -1)
 
 
 @strategy("the dot nearest the line")
@@ -85,7 +91,7 @@ class Pool(Generated):
         radii, angles = np.sqrt(rng.random(DOTS)), rng.uniform(0, 2 * np.pi, DOTS + 1)
         dots = plain(radii[:, None] * np.c_[np.cos(angles[1:]), np.sin(angles[1:])])
         line = np.cos(angles[0]), np.sin(angles[0]), rng.uniform(-0.4, 0.4)
-        labels = plain(np.where(heights(dots, line) > 0, 1, -1))
+        labels = plain(labelled_by(line, dots))
         return Cloud(dots, labels, tuple(DOTS - 1 - labels[::-1].index(y) for y in (1, -1)))
 
     def ask(self, secret: Cloud, answers: Sequence[int]) -> Question:
@@ -94,7 +100,7 @@ class Pool(Generated):
         return {
             "dots": secret.dots,
             "known": tuple(zip(bought, labels, strict=True)),
-            "line": widest_line(tuple(secret.dots[dot] for dot in bought), labels),
+            "line": widest_line([secret.dots[dot] for dot in bought], labels),
             "options": others(DOTS, bought),
         }
 
@@ -103,5 +109,5 @@ class Pool(Generated):
         if len(answers) < BUDGET:
             return told
         line = self.ask(secret, answers)["line"]
-        wrong = np.where(heights(secret.dots, line) > 0, 1, -1) != secret.labels
+        wrong = labelled_by(line, secret.dots) != secret.labels
         return told | {"labels": secret.labels, "line": line, "loss": int(wrong.sum())}

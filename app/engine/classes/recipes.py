@@ -23,6 +23,7 @@ from app.engine.classes.generated import (
 from app.engine.rules import Array
 
 ROWS, COLUMNS, KEPT = 40, 12, 3
+LASSO_PENALTIES = np.geomspace(10, 0.001, 100)
 
 
 class Dish(NamedTuple):
@@ -49,11 +50,18 @@ class Dish(NamedTuple):
         return tuple(plain(triples[(pull * np.linalg.solve(gram, pull)).sum(axis=(1, 2)).argmax()]))
 
     def lasso(self) -> tuple[int, ...]:
-        """The first three columns to be active together on the lasso's path."""
-        from sklearn.linear_model import lars_path
+        """The lasso's three heaviest columns, at the first penalty that lets it use three.
 
-        *_, path = lars_path(self.columns, self.taste, method="lasso", max_iter=COLUMNS)
-        return tuple(plain(np.flatnonzero(path[:, np.argmax((path != 0).sum(axis=0) >= KEPT)])))
+        With w = w⁺ - w⁻, a further row charges ‖w‖₁², whose solutions are the lasso's too.
+        """
+        from scipy.optimize import nnls
+
+        signed = np.hstack([self.columns, -self.columns])
+        for penalty in LASSO_PENALTIES:
+            w, _ = nnls(np.vstack([signed, np.full(2 * COLUMNS, penalty)]), np.r_[self.taste, 0])
+            if np.count_nonzero(w) >= KEPT:
+                break
+        return tuple(sorted(plain(np.argsort(w)[-KEPT:] % COLUMNS)))
 
 
 def toggled(answers: Sequence[int]) -> tuple[int, ...]:

@@ -37,27 +37,27 @@ class Tangle(NamedTuple):
 @lru_cache(maxsize=64)
 def edges(nodes: Points) -> NDArray[np.intp]:
     """Pairs of nodes of which one is among the other's nearest neighbours."""
-    from sklearn.neighbors import kneighbors_graph
+    from scipy.spatial import KDTree
 
-    near = kneighbors_graph(np.array(nodes), NEIGHBOURS)
-    return np.argwhere(np.triu((near + near.T).toarray()))
+    _, nearest = KDTree(nodes).query(
+        np.array(nodes), NEIGHBOURS + 1
+    )  # the first is the node itself
+    near = np.zeros((len(nodes), len(nodes)), dtype=bool)
+    np.put_along_axis(near, np.asarray(nearest), True, axis=1)
+    return np.argwhere(np.triu(near | near.T, 1))
 
 
 def harmonic(nodes: Points, known: Sequence[tuple[int, int]]) -> Array:
     """The f that keeps the known labels and has the least Σ (fᵢ - fⱼ)² over the edges."""
-    from scipy.sparse import coo_array, eye_array
-    from scipy.sparse.csgraph import laplacian
-    from scipy.sparse.linalg import spsolve
-
-    n, pairs = len(nodes), edges(nodes)
-    half: Any = coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(n, n))
-    matrix: Any = laplacian(half + half.T)
-    # The small diagonal gives f = 0 to a component that holds no label.
-    matrix = (matrix + 1e-6 * eye_array(n)).tocsr()
-    f = np.zeros(n)
+    one, other = edges(nodes).T
+    laplacian = np.zeros((len(nodes), len(nodes)))
+    laplacian[one, other] = laplacian[other, one] = -1
+    # The small surplus gives f = 0 to a component that holds no label.
+    np.fill_diagonal(laplacian, 1e-6 - laplacian.sum(axis=1))
+    f = np.zeros(len(nodes))
     f[[node for node, _ in known]] = [label for _, label in known]
     free = f == 0
-    f[free] = spsolve(matrix[free][:, free], -(matrix @ f)[free])
+    f[free] = np.linalg.solve(laplacian[free][:, free], -laplacian[free] @ f)
     return f
 
 

@@ -33,7 +33,7 @@ class PoolBoard(LabelledBoard):
         return f"dot {played.prediction}"
 
     def wrong(self, frame: Frame, told: dict[str, Any]) -> list[Point]:
-        missed = np.where(pool.heights(frame.x["dots"], told["line"]) > 0, 1, -1) != told["labels"]
+        missed = pool.labelled_by(told["line"], frame.x["dots"]) != told["labels"]
         return [self.disc.at(frame.x["dots"][dot]) for dot in np.flatnonzero(missed)]
 
 
