@@ -41,7 +41,7 @@ def edges(nodes: Points) -> NDArray[np.intp]:
 
     _, nearest = KDTree(nodes).query(
         np.array(nodes), NEIGHBOURS + 1
-    )  # the first is the node itself
+    )  # with the node itself
     near = np.zeros((len(nodes), len(nodes)), dtype=bool)
     np.put_along_axis(near, np.asarray(nearest), True, axis=1)
     return np.argwhere(np.triu(near | near.T, 1))
