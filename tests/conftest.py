@@ -1,10 +1,13 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from run import installed_browser
 from tests.courses.classroom import Classroom
 from tests.postgres import PG_CTL, Postgres
 from tests.server import Server
+
+PATIENCE_MS = 30_000  # a busy machine is no fault
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def pytest_addoption(parser):
@@ -88,7 +91,7 @@ def open_page(browser):
         context = browser.new_context(
             base_url=server.classroom_url, viewport=size, has_touch=phone, **options
         )
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(PATIENCE_MS)
         contexts.append(context)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))

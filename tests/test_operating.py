@@ -1,9 +1,10 @@
 """Settings, the log and stopping, as the operator's manual has them."""
 
+import json
 import re
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
 import psutil
 import pytest
@@ -95,13 +96,13 @@ def test_a_stop_with_streams_and_polls_open_is_quiet_and_complete(own_server):
     searched = {"kind": "halfspaces", "d": 2, "r": 3}
     bot.post("/games", json={"role": "nature", "class": searched, "opponent": "halving"})
     solvers = psutil.Process(own_server.process.pid).children()
-    with hall.events(hall.members[0]) as events, ThreadPoolExecutor() as pool:
-        poll = pool.submit(bot.get, f"/games/{duel['game']['id']}?wait=30")
+    poll = HTTPConnection("127.0.0.1", own_server.port)  # it sends without waiting for the reply
+    poll.request("GET", f"/api/v1/games/{duel['game']['id']}?wait=30", headers=dict(bot.headers))
+    with closing(poll), hall.events(hall.members[0]) as events:
         next(events)
-        time.sleep(0.5)
         own_server.stop()
         assert list(events) == []  # it ends in good order
-        assert poll.result().json()["detail"].startswith("The server is stopping")
+        assert json.load(poll.getresponse())["detail"].startswith("The server is stopping")
     assert own_server.process.returncode == 0
     assert solvers
     assert not re.search("ERROR|Warning", "".join(own_server.output)), own_server.output

@@ -2,6 +2,15 @@ from playwright.sync_api import expect
 
 from tests.pages import answer, assert_accessible, assert_fits, tap_board
 
+# The second half of a double tap: once while the move is on its way, and once just after it.
+SECOND_TAPS = """() => {
+  const tap = () => document.querySelector(".choice").dispatchEvent(
+    new MouseEvent("click", { detail: 2, bubbles: true, cancelable: true }));
+  for (const moment of ["htmx:before:response", "htmx:finally:request"]) {
+    document.addEventListener(moment, tap, { once: true });
+  }
+}"""
+
 
 def rounds_shown(page):
     return page.locator("#log tr")
@@ -60,7 +69,8 @@ def test_a_double_tap_a_refresh_and_a_second_tab_repeat_nothing(server, open_pag
     page.wait_for_url("**/games/*")
     stale = page.context.new_page()
     stale.goto(page.url)
-    page.locator(".choice").first.dblclick(delay=30)
+    page.evaluate(SECOND_TAPS)
+    answer(page, page.locator(".choice").first)
     expect(rounds_shown(page)).to_have_count(1)
     stale.locator(".choice").last.click()
     expect(stale.locator("#notice")).to_contain_text("moved on")
@@ -77,7 +87,7 @@ def test_a_move_made_while_the_server_is_down_is_retried(own_server, open_page):
     page.locator(".choice").last.click()
     expect(page.locator("#offline")).to_be_visible()
     own_server.start()
-    expect(rounds_shown(page)).to_have_count(2, timeout=20_000)
+    expect(rounds_shown(page)).to_have_count(2)
     expect(page.locator("#offline")).to_be_hidden()
 
 
