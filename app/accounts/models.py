@@ -22,6 +22,7 @@ class Token(SQLModel, table=True):
     digest: str = Field(primary_key=True)  # SHA-256: the token itself is never stored
     player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", index=True)
     purpose: str  # browser, api, link, or device: a browser that once knew the password
+    origin: str = ""  # the use of a student's link that it stems from: see app.students.devices
     created_at: datetime
 
 

@@ -1,13 +1,10 @@
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from app.accounts import nicknames, service
-from app.accounts.service import Identity
-from app.errors import NotFound
-from app.site import Site
-from app.students.handing_over import hand_over
+from app.courses.access import places_of
+from app.students import handing_over
 from app.web.context import Member, ThisSite, Visitor, arrive, remember
+from app.web.fields import Text, Tick
 from app.web.rendering import full_address, qr_code, redirect, render
 
 router = APIRouter()
@@ -19,9 +16,7 @@ async def profile(request: Request, visitor: Visitor, saved: bool = False) -> Re
 
 
 @router.post("/me/name")
-async def rename(
-    request: Request, site: ThisSite, visitor: Visitor, name: Annotated[str, Form()] = ""
-) -> Response:
+async def rename(request: Request, site: ThisSite, visitor: Visitor, name: Text = "") -> Response:
     name = nicknames.clean(name)
     player = visitor or await arrive(request)
     await service.rename(site, player.id, name)
@@ -30,7 +25,7 @@ async def rename(
 
 @router.post("/me/link")
 async def make_link(request: Request, site: ThisSite, player: Member) -> Response:
-    link = full_address(request, f"/link/{await service.replace_token(site, player.id, 'link')}")
+    link = full_address(request, f"/link/{await service.replace_token(site, player, 'link')}")
     return render(
         request, "accounts/profile.html", link=link, qr=qr_code(link), longest=nicknames.LONGEST
     )
@@ -39,29 +34,23 @@ async def make_link(request: Request, site: ThisSite, player: Member) -> Respons
 @router.get("/link/{token}")
 async def offer_link(request: Request, site: ThisSite, visitor: Visitor, token: str) -> Response:
     """Only asks: mail scanners open links, and nobody should be signed in unawares."""
-    owner = await _owner_of_link(site, token)
+    owner = await site.db.read(lambda connection: handing_over.owner_of_link(connection, token))
     if visitor and visitor.id == owner.id:
         return redirect(request, "/")
-    return render(request, "accounts/link.html", owner=owner)
+    kept = await places_of(site, owner)
+    lost = (
+        [each.course for each in await places_of(site, visitor) if each not in kept]
+        if visitor
+        else []
+    )
+    return render(request, "accounts/link.html", owner=owner, lost=lost)
 
 
 @router.post("/link/{token}")
 async def follow_link(
-    request: Request,
-    site: ThisSite,
-    visitor: Visitor,
-    token: str,
-    bring: Annotated[bool, Form()] = False,
+    request: Request, site: ThisSite, visitor: Visitor, token: str, bring: Tick = False
 ) -> Response:
-    owner = await _owner_of_link(site, token)
-    if bring and visitor:
-        await hand_over(site, visitor.id, owner.id)
-    remember(request, owner, await service.sign_in(site, owner.id))
+    guest = visitor if bring and visitor and not visitor.is_staff else None
+    owner, own_token = await handing_over.follow_device_link(site, token, guest)
+    remember(request, owner, own_token)
     return redirect(request, "/courses" if owner.is_staff else "/")
-
-
-async def _owner_of_link(site: Site, token: str) -> Identity:
-    owner = await service.identify(site, token, "link")
-    if owner is None:
-        raise NotFound("This personal link is incomplete, or a newer one has replaced it.")
-    return owner

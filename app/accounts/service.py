@@ -10,6 +10,7 @@ from cachetools import TTLCache
 from app.accounts import nicknames
 from app.accounts.models import PLAYER, TOKEN
 from app.db.columns import now
+from app.errors import Unauthorized
 from app.limits import RateLimit
 from app.site import Site
 
@@ -23,6 +24,7 @@ class Identity(NamedTuple):
     name: str
     role: PlayerRole
     author_id: int | None = None
+    origin: str = ""  # of the token that they have shown
 
     @property
     def person_id(self) -> int:
@@ -42,7 +44,8 @@ class Identity(NamedTuple):
         return self.is_instructor or self.role == "assistant"
 
 
-_IDENTITIES = sa.select(*PLAYER.c[Identity._fields])
+_IDENTITIES = sa.select(*PLAYER.c["id", "name", "role", "author_id"])
+_HOLDERS = _IDENTITIES.add_columns(TOKEN.c.origin).join(TOKEN)
 
 
 def household(person_id: int) -> sa.Select[int]:
@@ -53,7 +56,7 @@ def household(person_id: int) -> sa.Select[int]:
 
 async def find(site: Site, player_id: int | None) -> Identity | None:
     row = await site.db.first(_IDENTITIES.where(PLAYER.c.id == player_id))
-    return None if row is None else Identity._make(row)
+    return None if row is None else Identity(*row)
 
 
 class Gate:
@@ -75,12 +78,26 @@ class Gate:
 
     def _forget(self, player_id: str) -> None:
         self.forgettings += 1
-        for key in [key for key, who in self.known.items() if who.id == int(player_id)]:
+        changed = int(player_id)
+        for key in [key for key, who in self.known.items() if changed in (who.id, who.author_id)]:
             self.known.pop(key, None)
 
 
 def digest(token: str) -> str:
     return sha256(token.encode()).hexdigest()
+
+
+def holder_of(connection: sa.Connection, token: str, purpose: Purpose) -> Identity | None:
+    query = _HOLDERS.where(TOKEN.c.digest == digest(token), TOKEN.c.purpose == purpose)
+    row = connection.execute(query).first()
+    return None if row is None else Identity(*row)
+
+
+def require_signed_in(connection: sa.Connection, player: Identity) -> None:
+    """For a write that passes access on: the caller may have lost it since the request began."""
+    theirs = TOKEN.c.player_id.in_(household(player.person_id)), TOKEN.c.origin == player.origin
+    if not player.is_staff and not connection.scalar(sa.select(sa.exists().where(*theirs))):
+        raise Unauthorized("Your player has changed on another device just now. Try again.")
 
 
 async def identify(site: Site, token: str, purpose: Purpose) -> Identity | None:
@@ -90,14 +107,10 @@ async def identify(site: Site, token: str, purpose: Purpose) -> Identity | None:
         player = gate.known[purpose, token]
     except KeyError:
         forgettings = gate.forgettings
-        row = await site.db.first(
-            _IDENTITIES.join(TOKEN).where(
-                TOKEN.c.digest == digest(token), TOKEN.c.purpose == purpose
-            )
-        )
-        if row is None:
+        found = await site.db.read(lambda connection: holder_of(connection, token, purpose))
+        if found is None:
             return None
-        player = Identity._make(row)
+        player = found
         # What was read may be out of date already. And `reset-password` revokes the tokens of
         # staff from another process, which on SQLite sends no event.
         if forgettings == gate.forgettings and not player.is_staff:
@@ -114,9 +127,9 @@ def add_player(
     return Identity(player_id, name, role, author_id)
 
 
-def add_token(connection: sa.Connection, player_id: int, purpose: Purpose) -> str:
+def add_token(connection: sa.Connection, player_id: int, purpose: Purpose, origin: str = "") -> str:
     token = secrets.token_hex(20)
-    values = {"digest": digest(token), "player_id": player_id, "purpose": purpose}
+    values = {"digest": digest(token), "player_id": player_id, "purpose": purpose, "origin": origin}
     connection.execute(TOKEN.insert(), values | {"created_at": now()})
     return token
 
@@ -143,17 +156,16 @@ async def rename(site: Site, player_id: int, typed: str) -> None:
     site.events.publish("player", str(player_id))
 
 
-async def replace_token(site: Site, player_id: int, purpose: Purpose) -> str:
+async def replace_token(site: Site, player: Identity, purpose: Purpose) -> str:
     """A new token, which ends the player's others of that purpose."""
 
     def store(connection: sa.Connection) -> str:
-        connection.execute(
-            TOKEN.delete().where(TOKEN.c.player_id == player_id, TOKEN.c.purpose == purpose)
-        )
-        return add_token(connection, player_id, purpose)
+        require_signed_in(connection, player)
+        connection.execute(TOKEN.delete().filter_by(player_id=player.id, purpose=purpose))
+        return add_token(connection, player.id, purpose, player.origin)
 
     token = await site.db.write(store)
-    site.events.publish("player", str(player_id))
+    site.events.publish("player", str(player.id))
     return token
 
 

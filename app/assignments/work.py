@@ -29,8 +29,8 @@ def forget_games(site: Site, game_ids: Iterable[str]) -> None:
         site.events.publish("game", str(game_id))
 
 
-def leave_behind(connection: sa.Connection, enrolment: AnyRow) -> list[str]:
-    """Part a player from their entry. A stand-in takes the graded work. Returns its games."""
+def leave_behind(connection: sa.Connection, enrolment: AnyRow) -> tuple[int, list[str]]:
+    """Part a player from their entry. Returns the stand-in who takes the work, and its games."""
     stand_in = accounts.add_player(connection, nicknames.generate(), "stand-in").id
     own = {"course_id": enrolment.course_id, "player_id": enrolment.player_id}
     connection.execute(ENROLMENT.update().filter_by(**own).values(player_id=stand_in))
@@ -41,7 +41,7 @@ def leave_behind(connection: sa.Connection, enrolment: AnyRow) -> list[str]:
         update = table.update().where(*theirs).values(player_id=stand_in)
         attempts = list(connection.scalars(update.returning(table.c.id)))
         moved += kind.hand_over(connection, attempts, stand_in)
-    return moved
+    return stand_in, moved
 
 
 def drop_stand_ins(connection: sa.Connection, enrolments: sa.ColumnElement[bool]) -> None:

@@ -47,15 +47,15 @@ async def download_starter() -> Response:
 async def make_bot(request: Request, site: ThisSite, visitor: Visitor, name: Text = "") -> Response:
     name = nicknames.clean(name)
     author = visitor or await arrive(request)
-    return await _page(request, author, await service.make(site, author.id, name))
+    return await _page(request, author, await service.make(site, author, name))
 
 
 @router.post("/{bot_id}/token")
 async def renew_token(request: Request, site: ThisSite, author: Member, bot_id: RowId) -> Response:
-    return await _page(request, author, await service.revoke(site, author.id, bot_id, renew=True))
+    return await _page(request, author, await service.revoke(site, author, bot_id, renew=True))
 
 
 @router.post("/{bot_id}/revoke")
 async def revoke_token(request: Request, site: ThisSite, author: Member, bot_id: RowId) -> Response:
-    await service.revoke(site, author.id, bot_id, renew=False)
+    await service.revoke(site, author, bot_id, renew=False)
     return redirect(request, "/bots")

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from app.accounts import nicknames
 from app.accounts.models import PLAYER, TOKEN
-from app.accounts.service import Identity, add_player, add_token
+from app.accounts.service import Identity, add_player, add_token, require_signed_in
 from app.db.columns import now
 from app.db.database import AnyRow
 from app.duels.models import PRESENCE
@@ -48,12 +48,13 @@ async def recent_runs(site: Site, author_id: int) -> list[AnyRow]:
     )
 
 
-async def make(site: Site, author_id: int, typed: str) -> tuple[str, str]:
+async def make(site: Site, author: Identity, typed: str) -> tuple[str, str]:
     """A new bot's name and token."""
     name = nicknames.clean(typed)
 
     def store(connection: sa.Connection) -> str:
-        names = connection.scalars(sa.select(PLAYER.c.name).where(PLAYER.c.author_id == author_id))
+        require_signed_in(connection, author)
+        names = connection.scalars(sa.select(PLAYER.c.name).where(PLAYER.c.author_id == author.id))
         if name in (taken := list(names)):
             raise Invalid(
                 f"You have a bot called {name}. Give it a new token, or pick another name."
@@ -62,21 +63,23 @@ async def make(site: Site, author_id: int, typed: str) -> tuple[str, str]:
             raise Invalid(
                 f"You have {MOST_BOTS} bots, the most there can be. Give one a new token."
             )
-        return add_token(connection, add_player(connection, name, "bot", author_id).id, "api")
+        bot = add_player(connection, name, "bot", author.id)
+        return add_token(connection, bot.id, "api", author.origin)
 
     return name, await site.db.write(store)
 
 
-async def revoke(site: Site, author_id: int, bot_id: int, *, renew: bool) -> tuple[str, str]:
+async def revoke(site: Site, author: Identity, bot_id: int, *, renew: bool) -> tuple[str, str]:
     """End a bot's token. Returns its name and, with `renew`, its new token. Its games stay."""
 
     def store(connection: sa.Connection) -> tuple[str, str]:
-        own = sa.select(PLAYER.c.name).where(PLAYER.c.id == bot_id, PLAYER.c.author_id == author_id)
+        require_signed_in(connection, author)
+        own = sa.select(PLAYER.c.name).where(PLAYER.c.id == bot_id, PLAYER.c.author_id == author.id)
         if (name := connection.scalar(own)) is None:
             raise NotFound("You have no such bot.")
         connection.execute(TOKEN.delete().where(TOKEN.c.player_id == bot_id))
         connection.execute(PRESENCE.delete().where(PRESENCE.c.player_id == bot_id))
-        return name, add_token(connection, bot_id, "api") if renew else ""
+        return name, add_token(connection, bot_id, "api", author.origin) if renew else ""
 
     revoked = await site.db.write(store)
     site.events.publish("player", str(bot_id))

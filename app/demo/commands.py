@@ -25,7 +25,7 @@ async def _prepare(site: "Site", students: int) -> str:
     token = (await invitations.invite_owner(site) or "").rpartition("/")[2]
     owner = await invitations.accept(site, token, "Demo instructor", "demo", secrets.token_hex())
     await populate(site, owner, students)
-    return f"/link/{await accounts.replace_token(site, owner.id, 'link')}"
+    return f"/link/{await accounts.replace_token(site, owner, 'link')}"
 
 
 @commands.command()

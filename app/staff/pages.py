@@ -119,9 +119,8 @@ async def change_password(
 
 @router.post("/account/token")
 async def make_api_token(request: Request, site: ThisSite, player: Staff) -> Response:
-    return await _account_page(
-        request, player, token=await service.issue_api_token(site, player.id)
-    )
+    token = await accounts.replace_token(site, player, "api")
+    return await _account_page(request, player, token=token)
 
 
 @router.post("/account/invitations")

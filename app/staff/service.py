@@ -90,11 +90,6 @@ async def reset_password(site: Site, username: str, password: str) -> None:
     await _set_password(site, known[username], password)
 
 
-async def issue_api_token(site: Site, player_id: int) -> str:
-    """It ends the account's earlier ones."""
-    return await accounts.replace_token(site, player_id, "api")
-
-
 async def close_account(site: Site, owner: Identity, player_id: int) -> None:
     """Its games stay. A course that it leaves without an instructor passes to the owner."""
     if owner.role != "owner" or player_id == owner.id:

@@ -6,16 +6,14 @@ import sqlalchemy as sa
 
 from app.accounts import nicknames
 from app.accounts import service as accounts
-from app.accounts.models import PLAYER
 from app.accounts.service import Identity
 from app.courses import access
-from app.courses import service as courses
 from app.courses.access import Place
 from app.courses.models import COURSE, ENROLMENT, ENTRY, TEACHER, Course
 from app.errors import Forbidden, NotFound
 from app.rosters.student import Student
 from app.site import Site
-from app.students import entries, service
+from app.students import devices, entries, service
 from app.students.entries import Listed
 from app.students.handing_over import hand_over
 
@@ -26,6 +24,13 @@ class Invitee(NamedTuple):
     course: Course
     entry: Listed
     current: Listed | None
+    elsewhere: list[Listed]  # who it is in other courses
+
+    @property
+    def stranger(self) -> Listed | None:
+        """Someone else who has used this browser, as far as the class lists can tell."""
+        known = (each for each in self.elsewhere if each.verified)
+        return next((e for e in known if e.student.contradicts(self.entry.student)), None)
 
 
 def _entry_of(connection: sa.Connection, course_id: int, player_id: int) -> Listed | None:
@@ -44,18 +49,22 @@ async def join(site: Site, player: Identity, course_id: int) -> Place:
         return place
     person = player.person_id
 
-    def store(connection: sa.Connection) -> None:
+    def store(connection: sa.Connection) -> bool:
         if connection.scalar(sa.select(COURSE.c.archived).filter_by(id=course_id)):
             raise Forbidden("This course is archived, and takes no new students.")
         entry = _entry_of(connection, course_id, person)
         if entry and entry.removed:
             raise Forbidden("The staff have removed you from this course. Ask them to restore you.")
-        if entry is None:
-            row = entries.new_row(course_id, Student(), verified=False)
-            entry_id = connection.execute(ENTRY.insert().returning(ENTRY.c.id), row).scalar_one()
-            _enrol(connection, course_id, person, entry_id)
+        if entry:
+            return False
+        parted = devices.part_other_origins(connection, player)
+        row = entries.new_row(course_id, Student(), verified=False)
+        entry_id = connection.execute(ENTRY.insert().returning(ENTRY.c.id), row).scalar_one()
+        _enrol(connection, course_id, person, entry_id)
+        return parted
 
-    await site.db.write(store)
+    if await site.db.write(store):
+        site.events.publish("player", str(person))
     return await access.require_place(site, player, course_id)
 
 
@@ -72,40 +81,62 @@ def _read_invitee(connection: sa.Connection, link: str, visitor: Identity | None
         )
     [entry] = entries.read_entries(connection, *valid)
     current = _entry_of(connection, row.id, visitor.id) if visitor else None
-    return Invitee(Course(**row._mapping), entry, current)
+    own = ENTRY.c.id.in_(devices.entries_of(connection, visitor.id) if visitor else [])
+    elsewhere = entries.read_entries(connection, own, ENTRY.c.course_id != row.id)
+    return Invitee(Course(**row._mapping), entry, current, elsewhere)
 
 
 async def invitee(site: Site, link: str, visitor: Identity | None) -> Invitee:
     return await site.db.read(lambda connection: _read_invitee(connection, link, visitor))
 
 
-async def follow(site: Site, link: str, visitor: Identity | None) -> tuple[Course, Identity]:
-    """The player that this browser should be. `visitor` is who it is, if that is the student too.
+def _admit_newcomer(
+    connection: sa.Connection, course_id: int, entry_id: int
+) -> tuple[Identity, str]:
+    player = devices.player_who_is(connection, {entry_id})
+    if player is None:
+        player = accounts.add_player(connection, nicknames.generate(), "guest")
+        _enrol(connection, course_id, player.id, entry_id)
+    return player, accounts.add_token(connection, player.id, "browser", devices.new_origin())
 
-    On a second device that is the player of the first, unless either is in another course: staff
-    know these links, so one must never open more than its own course.
+
+def _admit_visitor(connection: sa.Connection, found: Invitee, visitor: Identity) -> Identity:
+    """They become the player of their other device, if that is in just the same courses."""
+    accounts.require_signed_in(connection, visitor)
+    wanted = {each.id for each in (found.entry, *found.elsewhere)}
+    same = None if visitor.is_staff else devices.player_who_is(connection, wanted)
+    if found.current:
+        service.merge_entries(connection, found.entry, found.current)
+    if same:
+        same = same._replace(origin=devices.new_origin())
+        devices.bring_bots(connection, visitor, same)
+        devices.bring_browsers(connection, visitor, same)
+    elif not found.current:
+        devices.part_other_origins(connection, visitor)
+        _enrol(connection, found.course.id, visitor.id, found.entry.id)
+    return same or visitor
+
+
+async def follow(
+    site: Site, link: str, visitor: Identity | None, bring: bool
+) -> tuple[Course, Identity, str | None]:
+    """Who this browser is from now on, and its token if it needs a new one.
+
+    With `bring`, the visitor says that they are this student.
     """
-    course = (await invitee(site, link, visitor)).course
 
-    def store(connection: sa.Connection) -> tuple[Identity | None, Identity]:
-        _, entry, current = _read_invitee(connection, link, visitor)
-        if visitor and current and current.id == entry.id:
-            return None, visitor
-        guest = None if current and current.verified else visitor  # a classmate used this browser
-        simple = sa.select(PLAYER.c.id, PLAYER.c.name).where(service.only_here(course.id))
-        first = simple.where(PLAYER.c.id.in_(service.players_of(entry.id))).order_by(PLAYER.c.id)
-        holder = connection.execute(first).first()
-        if guest and current:
-            service.merge_entries(connection, entry, current)
-        if holder and not (guest and not connection.scalar(simple.filter_by(id=guest.id))):
-            connection.execute(PLAYER.update().filter_by(id=holder.id).values(role="guest"))
-            return guest, Identity(holder.id, holder.name, "guest")
-        player = guest or accounts.add_player(connection, nicknames.generate(), "guest")
-        if not (guest and current):
-            _enrol(connection, course.id, player.id, entry.id)
-        return None, player
+    def store(connection: sa.Connection) -> tuple[Course, Identity, str | None]:
+        found = _read_invitee(connection, link, visitor)
+        if visitor and found.current and found.current.id == found.entry.id:
+            return found.course, visitor, None
+        classmate = found.current and found.current.verified
+        if visitor and bring and not classmate:
+            return found.course, _admit_visitor(connection, found, visitor), None
+        return found.course, *_admit_newcomer(connection, found.course.id, found.entry.id)
 
-    giver, player = await courses.change(site, course.id, store)
-    if giver:
-        await hand_over(site, giver.id, player.id)
-    return course, player
+    course, player, token = await site.db.write(store)
+    if visitor and token is None:
+        site.events.publish("player", str(visitor.id))
+        if player.id != visitor.id:
+            await hand_over(site, visitor.id, player.id)
+    return course, player, token

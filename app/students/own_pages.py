@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, Request, Response
 
-from app.accounts import service as accounts
 from app.courses import access
 from app.courses import service as courses
 from app.courses.routing import PAGES, Anyone, go
@@ -20,7 +19,8 @@ async def offer_course(request: Request, site: ThisSite, visitor: Visitor, code:
     course = await courses.by_code(site, code)
     if visitor and (place := await access.place_in(site, visitor, course.id)):
         return go(request, place)
-    return render(request, "students/join.html", course=course)
+    in_others = bool(visitor and await access.places_of(site, visitor))
+    return render(request, "students/join.html", course=course, in_others=in_others)
 
 
 @router.post("/c/{code}")
@@ -52,17 +52,17 @@ async def offer_student_link(
     request: Request, site: ThisSite, visitor: Visitor, link: str
 ) -> Response:
     """Only asks: mail scanners open links."""
-    course, entry, current = await joining.invitee(site, link, visitor)
-    if current and current.id == entry.id:
-        return redirect(request, f"/courses/{course.id}")
-    return render(request, "students/link.html", course=course, entry=entry, current=current)
+    found = await joining.invitee(site, link, visitor)
+    if found.current and found.current.id == found.entry.id:
+        return redirect(request, f"/courses/{found.course.id}")
+    return render(request, "students/link.html", stranger=found.stranger, **found._asdict())
 
 
 @router.post("/s/{link}")
 async def follow_student_link(
     request: Request, site: ThisSite, visitor: Visitor, link: str, bring: Tick = False
 ) -> Response:
-    course, player = await joining.follow(site, link, visitor if bring else None)
-    if visitor is None or player.id != visitor.id:
-        remember(request, player, await accounts.sign_in(site, player.id))
+    course, player, token = await joining.follow(site, link, visitor, bring)
+    if token:
+        remember(request, player, token)
     return redirect(request, f"/courses/{course.id}")

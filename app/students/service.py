@@ -8,11 +8,15 @@ from pydantic import BaseModel
 
 from app.accounts import nicknames
 from app.accounts.models import PLAYER, TOKEN
+from app.accounts.service import household
 from app.assignments import work
 from app.assignments.models import ADJUSTMENT
 from app.courses import service as courses
 from app.courses.models import ENROLMENT, ENTRY
+from app.db.database import AnyRow
 from app.engine.errors import Invalid
+from app.play.models import GAME
+from app.rooms.models import MEMBER, ROOM
 from app.rosters.headers import FIELDS
 from app.rosters.matching import updated
 from app.rosters.reading import MAX_FIELD
@@ -43,8 +47,8 @@ def players_of(entry_id: int) -> sa.Select[int]:
     return sa.select(ENROLMENT.c.player_id).filter_by(entry_id=entry_id)
 
 
-def only_here(course_id: int) -> sa.ColumnElement[bool]:
-    """A player whom this course's links may stand for: it opens no other course, and no account."""
+def _only_here(course_id: int) -> sa.ColumnElement[bool]:
+    """A player who is in no other course, and has no account."""
     elsewhere = ENROLMENT.alias()
     return PLAYER.c.role.in_(["guest", "stand-in"]) & ~sa.exists().where(
         elsewhere.c.player_id == PLAYER.c.id, elsewhere.c.course_id != course_id
@@ -112,25 +116,40 @@ async def merge(site: Site, course_id: int, kept_id: int, absorbed_id: int) -> L
     return await courses.change(site, course_id, store)
 
 
+def _leave_rooms(connection: sa.Connection, enrolment: AnyRow, stand_in: int) -> list[str]:
+    """Attendance and scores stay with the student too. Returns their games in races."""
+    rooms = sa.select(ROOM.c.id).filter_by(course_id=enrolment.course_id)
+    seats = MEMBER.update().filter_by(player_id=enrolment.player_id).values(player_id=stand_in)
+    taken = seats.where(MEMBER.c.room_id.in_(rooms)).returning(MEMBER.c.game_id)
+    races = GAME.update().where(GAME.c.id.in_(connection.scalars(taken).all()))
+    return list(connection.scalars(races.values(player_id=stand_in).returning(GAME.c.id)))
+
+
 async def renew_link(site: Site, course_id: int, entry_id: int) -> Listed:
-    """The old link ends, and so does the access of every browser that is this student now."""
+    """The old link ends, and so does the access of every browser and bot of this student."""
 
     def store(connection: sa.Connection) -> tuple[Listed, list[int], list[str]]:
         read_entry(connection, course_id, entry_id)
         connection.execute(ENTRY.update().filter_by(id=entry_id).values(link=entries.new_link()))
         signed_out, moved = [], []
-        query = sa.select(ENROLMENT, only_here(course_id).label("only_here")).join(PLAYER)
+        query = sa.select(ENROLMENT, _only_here(course_id).label("only_here")).join(PLAYER)
         for enrolment in connection.execute(query.where(ENROLMENT.c.entry_id == entry_id)).all():
             if enrolment.only_here:  # the new link brings them back, with all that they played
-                connection.execute(TOKEN.delete().filter_by(player_id=enrolment.player_id))
+                theirs = TOKEN.c.player_id.in_(household(enrolment.player_id))
+                connection.execute(TOKEN.delete().where(theirs))
                 signed_out.append(enrolment.player_id)
             else:
-                moved += work.leave_behind(connection, enrolment)
+                stand_in, games = work.leave_behind(connection, enrolment)
+                moved += games + _leave_rooms(connection, enrolment, stand_in)
         return read_entry(connection, course_id, entry_id), signed_out, moved
 
     entry, signed_out, moved = await courses.change(site, course_id, store)
     _announce_players(site, signed_out)
     work.forget_games(site, moved)
+    for (code,) in await site.db.rows(
+        sa.select(ROOM.c.code).filter_by(course_id=course_id, ended=False).distinct()
+    ):
+        site.events.publish("room-members", code)
     return entry
 
 

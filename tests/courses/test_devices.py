@@ -1,0 +1,164 @@
+"""Staff know a course's personal links, and must not reach another course by them."""
+
+import re
+
+import pytest
+
+from tests.bots.running import make_bot
+from tests.courses.classroom import Classroom, force, nickname, ok, table
+from tests.rooms.halls import THRESHOLDS, Hall
+
+
+@pytest.fixture
+def other(server, teacher):
+    return Classroom(server, *teacher, title="Another course")
+
+
+def device_link(browser):
+    return re.search(r'value="(http\S+/link/\w+)"', browser.post("/me/link").text)[1]
+
+
+def follow(link, browser):
+    ok(browser.post(link, data={"bring": "true"}))
+    return browser
+
+
+def courses_of(client, *courses):
+    return [client.get(each.path).is_success for each in courses]
+
+
+def by_link(other, browser):
+    other.browser_of(other.enrol()[0], browser)
+
+
+def by_name(other, browser):
+    ok(browser.post(f"/c/{other.code}", data={"name": "Ada Byron"}))
+    other.call("POST", "/claims", {"decisions": {other.students()[0]["id"]: "new"}})
+
+
+def by_bot(other, browser):
+    ok(other.server.api(make_bot(browser, "Joiner")).post("/join", json={"code": other.code}))
+    by_name(other, browser)
+
+
+@pytest.mark.parametrize("staff_first", [True, False])
+@pytest.mark.parametrize("join", [by_link, by_name, by_bot])
+def test_nothing_made_by_a_link_follows_the_student_to_another_course(
+    course, other, server, join, staff_first
+):
+    ada, (staff, phone) = course.enrol()[0], (server.guest(), server.guest())
+    for browser in (staff, phone) if staff_first else (phone, staff):
+        ok(browser.post("/play/first-game"))
+        course.browser_of(ada, browser)
+    assert nickname(staff) == nickname(phone)
+    link, script = device_link(staff), server.api(make_bot(staff, "Planted"))
+    second = follow(link, server.guest())
+    assert [courses_of(each, course) for each in (staff, second, script)] == [[True]] * 3
+
+    join(other, phone)
+    game = other.attempt_in_browser(phone, other.assign())
+    assert courses_of(phone, course, other) == [True, True]
+    assert courses_of(script, course, other) == [True, False]
+    for browser in staff, second, follow(link, server.guest()), course.browser_of(ada):
+        assert courses_of(browser, course, other) == [True, False]
+        assert browser.get(f"{game}/replay").status_code == 404
+        assert game.rpartition("/")[2] not in browser.get("/me/data").text
+
+
+def test_whoever_joins_with_a_students_link_leaves_them_their_course(course, other):
+    ada, homework = course.enrol()[0], course.assign()
+    phone, staff = course.browser_of(ada), course.browser_of(ada)
+    game = course.attempt_in_browser(phone, homework)
+    ok(staff.post(f"/c/{other.code}"))
+    assert courses_of(phone, course, other) == [True, False]
+    ok(phone.get(f"{game}/replay"))
+
+
+def test_the_second_link_makes_a_students_devices_and_bots_one_player_again(course, other, server):
+    here, there = course.enrol()[0], other.enrol()[0]
+    homework = course.assign(level="gauntlet-nature", slack=0, reach=100)
+    phone, laptop, staff = (course.browser_of(here) for _ in range(3))
+    own, planted = server.api(make_bot(laptop, "Own")), server.api(make_bot(staff, "Planted"))
+    run = f"/gauntlets/{ok(own.post('/gauntlets', json={'assignment': homework['id']}))['id']}"
+    before = ok(laptop.post("/play/first-game")).url.path
+
+    other.browser_of(there, phone)
+    force(own, ok(own.put(f"{run}/games/1")), 9)
+    meanwhile = ok(laptop.post("/play/spam-filter")).url.path
+    other.browser_of(there, laptop)
+    ok(own.post(f"{run}/finish"))
+    tablet = course.browser_of(here, other.browser_of(there))
+    for browser in phone, laptop, tablet:
+        assert courses_of(browser, course, other) == [True, True]
+        assert all(game in browser.get("/games").text for game in (before, meanwhile))
+    assert [courses_of(each, other) for each in (own, planted, staff)] == [[True], [False], [False]]
+    ok(staff.post("/me/delete", data={"sure": "true"}))
+    assert course.grades(homework)[here["id"]]["points"] == 1
+
+
+def test_devices_and_bots_that_a_student_linked_themselves_follow_them(course, other, server):
+    ada = course.enrol()[0]
+    course.browser_of(ada)
+    phone, laptop = course.browser_of(ada), server.guest()
+    script = server.api(make_bot(laptop, "Own"))
+    follow(device_link(phone), laptop)
+    ok(phone.post(f"/c/{other.code}"))
+    assert [courses_of(each, course, other) for each in (laptop, script)] == [[True, True]] * 2
+
+
+def test_a_merge_gives_the_other_student_no_other_course(course, other):
+    ada, jose, *_ = course.enrol()
+    phone, staff = course.browser_of(ada), course.browser_of(jose)
+    by_link(other, phone)
+    course.call("POST", f"/students/{ada['id']}/merge", {"other": jose["id"]})
+    for browser in staff, course.browser_of(ada, staff), course.browser_of(ada):
+        assert courses_of(browser, course, other) == [True, False]
+
+
+def test_a_third_device_gets_the_player_who_has_the_games(course, server):
+    ada, laptop = course.enrol()[0], server.guest()
+    ok(laptop.post(f"/c/{course.code}"))
+    game = ok(course.browser_of(ada).post("/play/first-game")).url.path
+    course.browser_of(ada, laptop)
+    assert game in course.browser_of(ada).get("/games").text
+
+
+def test_a_new_link_ends_the_bots_and_device_links_of_the_old_one(course, server):
+    ada = course.enrol()[0]
+    thief = course.browser_of(ada)
+    link, script = device_link(thief), server.api(make_bot(thief, "Planted"))
+    ok(script.get(course.path))
+    course.call("POST", f"/students/{ada['id']}/link")
+    assert (script.get(course.path).status_code, thief.post(link).status_code) == (401, 404)
+
+
+def test_a_new_link_keeps_the_attendance_of_a_student_of_two_courses(course, other, server):
+    ada = course.enrol()[0]
+    phone = course.browser_of(ada)
+    by_link(other, phone)
+    token = course.api.headers["authorization"].split()[1]
+    hall = Hall(server, token=token, course_id=course.id, **THRESHOLDS)
+    ok(phone.post("/r", data={"code": hall.code}))
+    ok(hall.open(1))
+    ok(hall.reveal(1))
+    export = f"{course.path}/grades/export?layout=csv"
+    before = table(course.api.get(export))
+    assert before[1][5:] != before[2][5:]
+    course.call("POST", f"/students/{ada['id']}/link")
+    assert table(course.api.get(export)) == before
+    ok(hall.open(2))
+
+
+def test_a_link_does_not_take_a_shared_computers_other_student_along_by_default(course, other):
+    shared, (ada, jose, *_) = course.browser_of(course.enrol()[0]), other.enrol()
+    ticked = ['value="true" checked' in shared.get(each["link"]).text for each in (ada, jose)]
+    assert ticked == [True, False]
+
+
+def test_a_device_link_names_the_courses_that_it_costs_and_takes_nothing_from_staff(course, server):
+    stranger, staff = server.guest(), server.instructor()
+    ok(stranger.post("/play/spam-filter"))
+    link, game = device_link(stranger), ok(staff.post("/play/first-game")).url.path
+    assert "is not in Learning theory" in course.browser_of(course.enrol()[0]).get(link).text
+    follow(link, staff)
+    assert game not in stranger.get("/games").text
