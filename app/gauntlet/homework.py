@@ -20,6 +20,7 @@ from app.gauntlet.stages import Stage
 from app.play import records
 from app.play.models import GAME
 from app.site import Site
+from app.students.devices import NEW_AUTHOR
 
 KIND = "gauntlet"
 TITLES = {
@@ -46,6 +47,11 @@ def _hand_over(connection: sa.Connection, run_ids: list[str], stand_in: int) -> 
     return list(connection.scalars(games.returning(GAME.c.id)))
 
 
+def _follow_bots(connection: sa.Connection, bot_ids: list[int], author_id: int) -> None:
+    connection.execute(RUN.update().where(RUN.c.bot_id.in_(bot_ids)).values(player_id=author_id))
+
+
+NEW_AUTHOR.append(_follow_bots)
 KINDS[KIND] = Kind(
     RUN,
     lambda: {"For bots": TITLES},

@@ -4,12 +4,14 @@ from contextlib import asynccontextmanager
 from app.dashboard.activities import SOURCES
 from app.play.history import WATCHERS
 from app.rooms.hub import Hubs
-from app.rooms.records import activities
+from app.rooms.records import activities, leave_behind
 from app.rooms.watching import may_watch
 from app.site import Site
+from app.students.service import RECORDS
 
 WATCHERS.append(may_watch)
 SOURCES.append(activities)
+RECORDS.append(leave_behind)
 
 
 @asynccontextmanager

@@ -5,6 +5,7 @@ from collections import defaultdict
 import sqlalchemy as sa
 
 from app.dashboard.activities import Activity
+from app.db.database import AnyRow
 from app.play.game import tidy
 from app.play.models import GAME
 from app.rooms.models import MEMBER, ROOM, TALLY
@@ -36,3 +37,12 @@ def activities(connection: sa.Connection, course_id: int) -> list[Activity]:
         for room_id, title, created_at in rooms
         if room_id in results
     ]
+
+
+def leave_behind(connection: sa.Connection, enrolment: AnyRow, stand_in: int) -> list[str]:
+    """Attendance and scores stay with a student whose player goes. Returns their races' games."""
+    rooms = sa.select(ROOM.c.id).filter_by(course_id=enrolment.course_id)
+    seats = MEMBER.update().filter_by(player_id=enrolment.player_id).values(player_id=stand_in)
+    taken = seats.where(MEMBER.c.room_id.in_(rooms)).returning(MEMBER.c.game_id)
+    races = GAME.update().where(GAME.c.id.in_(connection.scalars(taken).all()))
+    return list(connection.scalars(races.values(player_id=stand_in).returning(GAME.c.id)))

@@ -7,6 +7,7 @@ that they are the same student in every one of its courses.
 """
 
 import secrets
+from collections.abc import Callable
 
 import sqlalchemy as sa
 
@@ -14,9 +15,11 @@ from app.accounts import service as accounts
 from app.accounts.models import PLAYER, TOKEN
 from app.accounts.service import Identity, household
 from app.courses.models import ENROLMENT
-from app.gauntlet.models import RUN
 from app.play.models import GAME
 from app.students.service import players_of
+
+# Each is told which bots have passed to which author.
+NEW_AUTHOR: list[Callable[[sa.Connection, list[int], int], None]] = []
 
 
 def new_origin() -> str:
@@ -81,5 +84,6 @@ def _move_bots(
     theirs = sa.select(PLAYER.c.id).join(TOKEN).where(PLAYER.c.author_id == giver_id, tokens)
     bots = list(connection.scalars(theirs))
     connection.execute(PLAYER.update().where(PLAYER.c.id.in_(bots)).values(author_id=taker_id))
-    connection.execute(RUN.update().where(RUN.c.bot_id.in_(bots)).values(player_id=taker_id))
+    for follow in NEW_AUTHOR:
+        follow(connection, bots, taker_id)
     return bots

@@ -1,6 +1,6 @@
 """What staff do to a student: edit, hide, remove, merge, delete, or issue a new link."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import sqlalchemy as sa
@@ -15,8 +15,6 @@ from app.courses import service as courses
 from app.courses.models import ENROLMENT, ENTRY
 from app.db.database import AnyRow
 from app.engine.errors import Invalid
-from app.play.models import GAME
-from app.rooms.models import MEMBER, ROOM
 from app.rosters.headers import FIELDS
 from app.rosters.matching import updated
 from app.rosters.reading import MAX_FIELD
@@ -24,6 +22,9 @@ from app.site import Site
 from app.students import entries
 from app.students.entries import Listed, read_entry
 from app.tables.writing import write_csv
+
+# Each gives a stand-in what else the course has on record of an enrolment, and returns its games.
+RECORDS: list[Callable[[sa.Connection, AnyRow, int], list[str]]] = []
 
 
 class Edit(BaseModel):
@@ -116,15 +117,6 @@ async def merge(site: Site, course_id: int, kept_id: int, absorbed_id: int) -> L
     return await courses.change(site, course_id, store)
 
 
-def _leave_rooms(connection: sa.Connection, enrolment: AnyRow, stand_in: int) -> list[str]:
-    """Attendance and scores stay with the student too. Returns their games in races."""
-    rooms = sa.select(ROOM.c.id).filter_by(course_id=enrolment.course_id)
-    seats = MEMBER.update().filter_by(player_id=enrolment.player_id).values(player_id=stand_in)
-    taken = seats.where(MEMBER.c.room_id.in_(rooms)).returning(MEMBER.c.game_id)
-    races = GAME.update().where(GAME.c.id.in_(connection.scalars(taken).all()))
-    return list(connection.scalars(races.values(player_id=stand_in).returning(GAME.c.id)))
-
-
 async def renew_link(site: Site, course_id: int, entry_id: int) -> Listed:
     """The old link ends, and so does the access of every browser and bot of this student."""
 
@@ -140,16 +132,14 @@ async def renew_link(site: Site, course_id: int, entry_id: int) -> Listed:
                 signed_out.append(enrolment.player_id)
             else:
                 stand_in, games = work.leave_behind(connection, enrolment)
-                moved += games + _leave_rooms(connection, enrolment, stand_in)
+                moved += games
+                for leave in RECORDS:
+                    moved += leave(connection, enrolment, stand_in)
         return read_entry(connection, course_id, entry_id), signed_out, moved
 
     entry, signed_out, moved = await courses.change(site, course_id, store)
     _announce_players(site, signed_out)
     work.forget_games(site, moved)
-    for (code,) in await site.db.rows(
-        sa.select(ROOM.c.code).filter_by(course_id=course_id, ended=False).distinct()
-    ):
-        site.events.publish("room-members", code)
     return entry
 
 

@@ -39,9 +39,7 @@ def edges(nodes: Points) -> NDArray[np.intp]:
     """Pairs of nodes of which one is among the other's nearest neighbours."""
     from scipy.spatial import KDTree
 
-    _, nearest = KDTree(nodes).query(
-        np.array(nodes), NEIGHBOURS + 1
-    )  # with the node itself
+    _, nearest = KDTree(nodes).query(np.array(nodes), NEIGHBOURS + 1)  # with the node itself
     near = np.zeros((len(nodes), len(nodes)), dtype=bool)
     np.put_along_axis(near, np.asarray(nearest), True, axis=1)
     return np.argwhere(np.triu(near | near.T, 1))
