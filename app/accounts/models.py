@@ -26,5 +26,12 @@ class Token(SQLModel, table=True):
     created_at: datetime
 
 
+class Login(SQLModel, table=True):
+    player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", primary_key=True)
+    username: str = Field(unique=True)  # casefolded
+    password_hash: str
+
+
 PLAYER = table_of(Player)
+LOGIN = table_of(Login)
 TOKEN = table_of(Token)

@@ -8,7 +8,6 @@ from app.courses import access, service, times
 from app.courses.access import Place
 from app.courses.routing import PAGES, Instructor, Staff, go, show
 from app.courses.service import StaffRole
-from app.staff import invitations
 from app.web.context import Member, ThisSite, Visitor, site_of
 from app.web.fields import RowId, Text, Tick
 from app.web.rendering import from_htmx, full_address, qr_code, redirect, render
@@ -41,7 +40,7 @@ async def show_join_code(request: Request, place: Staff) -> Response:
     return show(request, place, "courses/code.html", link=link, qr=qr_code(link))
 
 
-async def _settings_page(request: Request, place: Place, **shown: Any) -> Response:
+async def settings_page(request: Request, place: Place, **shown: Any) -> Response:
     teachers = await service.teachers(site_of(request), place.course.id)
     return show(
         request, place, "courses/settings.html", teachers=teachers, zones=times.zone_names, **shown
@@ -52,7 +51,7 @@ async def _settings_page(request: Request, place: Place, **shown: Any) -> Respon
 async def show_course_settings(
     request: Request, place: Instructor, saved: bool = False
 ) -> Response:
-    return await _settings_page(request, place, saved=saved)
+    return await settings_page(request, place, saved=saved)
 
 
 @router.post(f"{PAGES}/settings")
@@ -89,12 +88,6 @@ async def add_course_staff(
 ) -> Response:
     await service.add_teacher(site, place.course.id, username, role)
     return go(request, place, "/settings")
-
-
-@router.post(f"{PAGES}/staff/invitations")
-async def invite_assistant(request: Request, site: ThisSite, place: Instructor) -> Response:
-    link = full_address(request, await invitations.invite_assistant(site, place.course.id))
-    return await _settings_page(request, place, link=link, days=invitations.DAYS)
 
 
 @router.post(f"{PAGES}/staff/{{player_id}}/remove")

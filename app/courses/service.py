@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar
 import sqlalchemy as sa
 
 from app import codes
-from app.accounts import nicknames
+from app.accounts import logins, nicknames
 from app.accounts.models import PLAYER
 from app.accounts.service import Identity
 from app.courses import times
@@ -17,7 +17,6 @@ from app.db.database import AnyRow
 from app.engine.errors import Invalid
 from app.errors import Forbidden, NotFound
 from app.site import Site
-from app.staff import service as staff
 
 Result = TypeVar("Result")
 StaffRole = Literal["instructor", "assistant"]
@@ -122,7 +121,7 @@ def _keep_an_instructor(connection: sa.Connection, course_id: int) -> None:
 
 async def add_teacher(site: Site, course_id: int, username: str, role: StaffRole) -> None:
     def store(connection: sa.Connection) -> None:
-        login = staff.login_of(connection, staff.clean_username(username))
+        login = logins.login_of(connection, logins.clean_username(username))
         if login is None:
             raise NotFound("No account has this username. Invite them first.")
         place = {"course_id": course_id, "player_id": login.id}

@@ -8,7 +8,8 @@ import sqlalchemy as sa
 
 from app.accounts import nicknames
 from app.accounts import service as accounts
-from app.accounts.models import PLAYER
+from app.accounts.logins import clean_username, login_of
+from app.accounts.models import LOGIN, PLAYER
 from app.accounts.service import Identity, PlayerRole
 from app.courses.models import COURSE, TEACHER
 from app.db.columns import now
@@ -16,7 +17,7 @@ from app.engine.errors import Invalid
 from app.errors import Forbidden, NotFound
 from app.site import Site
 from app.staff import service
-from app.staff.models import INVITATION, LOGIN
+from app.staff.models import INVITATION
 from app.staff.passwords import Passwords
 
 DAYS = 14
@@ -108,12 +109,12 @@ def _admit(connection: sa.Connection, offer: Offer, player_id: int) -> None:
 async def accept(site: Site, token: str, name: str, username: str, password: str) -> Identity:
     """Always a new player: a guest's links, which others may hold, must not open the account."""
     await offer_of(site, token)  # a wrong link costs no hash
-    name, username = nicknames.clean(name), service.clean_username(username)
+    name, username = nicknames.clean(name), clean_username(username)
     hashed = await site.part(Passwords).hash(password)
 
     def store(connection: sa.Connection) -> Identity:
         offer = _use(connection, token)
-        if service.login_of(connection, username):
+        if login_of(connection, username):
             raise Invalid(f"{username} has an account here. Sign in, then open this link again.")
         player_id = offer.player_id or accounts.add_player(connection, name, offer.role).id
         connection.execute(PLAYER.update().where(PLAYER.c.id == player_id).values(name=name))

@@ -5,12 +5,6 @@ from sqlmodel import Field, SQLModel
 from app.db.columns import table_of
 
 
-class Login(SQLModel, table=True):
-    player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", primary_key=True)
-    username: str = Field(unique=True)  # casefolded
-    password_hash: str
-
-
 class Invitation(SQLModel, table=True):
     """A link that works once. It makes an account, or gives the owner, `player_id`, a password."""
 
@@ -21,5 +15,4 @@ class Invitation(SQLModel, table=True):
     expires_at: datetime
 
 
-LOGIN = table_of(Login)
 INVITATION = table_of(Invitation)

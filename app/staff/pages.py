@@ -4,6 +4,8 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from app.accounts import service as accounts
 from app.accounts.service import Identity
+from app.courses.pages import settings_page
+from app.courses.routing import PAGES, Instructor
 from app.errors import Forbidden
 from app.staff import invitations, passwords, service
 from app.web.context import (
@@ -127,6 +129,12 @@ async def make_api_token(request: Request, site: ThisSite, player: Staff) -> Res
 async def make_invitation(request: Request, site: ThisSite, player: Staff) -> Response:
     link = full_address(request, await invitations.invite_instructor(site, player))
     return await _account_page(request, player, link=link)
+
+
+@router.post(f"{PAGES}/staff/invitations")
+async def invite_assistant(request: Request, site: ThisSite, place: Instructor) -> Response:
+    link = full_address(request, await invitations.invite_assistant(site, place.course.id))
+    return await settings_page(request, place, link=link, days=invitations.DAYS)
 
 
 @router.post("/account/colleagues/{player_id}/close")

@@ -1,34 +1,18 @@
 """Signing in, and the upkeep of staff accounts."""
 
-import unicodedata
 
 import sqlalchemy as sa
 
 from app.accounts import service as accounts
-from app.accounts.models import PLAYER, TOKEN
+from app.accounts.logins import ACCOUNTS, clean_username, login_of
+from app.accounts.models import LOGIN, PLAYER, TOKEN
 from app.accounts.service import Identity
 from app.courses.models import TEACHER
 from app.db.database import AnyRow
 from app.engine.errors import Invalid
 from app.errors import Forbidden, NotFound, Unauthorized
 from app.site import Site
-from app.staff.models import LOGIN
 from app.staff.passwords import Passwords
-
-LONGEST_USERNAME = 100
-_ACCOUNTS = sa.select(PLAYER.c.id, PLAYER.c.name, PLAYER.c.role, LOGIN.c.username).join(LOGIN)
-
-
-def clean_username(typed: str) -> str:
-    username = unicodedata.normalize("NFKC", typed).strip().casefold()
-    if not 0 < len(username) <= LONGEST_USERNAME or not username.isprintable():
-        raise Invalid(f"A username or email has 1 to {LONGEST_USERNAME} visible characters.")
-    return username
-
-
-def login_of(connection: sa.Connection, username: str) -> AnyRow | None:
-    query = _ACCOUNTS.add_columns(LOGIN.c.password_hash).where(LOGIN.c.username == username)
-    return connection.execute(query).first()
 
 
 def owner_id(connection: sa.Connection) -> int:
@@ -42,7 +26,7 @@ async def owner_token(site: Site) -> str:
 
 
 async def accounts_of_site(site: Site) -> list[AnyRow]:
-    return await site.db.rows(_ACCOUNTS.order_by(PLAYER.c.id))
+    return await site.db.rows(ACCOUNTS.order_by(PLAYER.c.id))
 
 
 async def check_password(

@@ -1,8 +1,9 @@
 from fastapi import APIRouter, Request, Response
 
-from app.accounts import nicknames, service
+from app.accounts import nicknames
+from app.accounts import service as accounts
 from app.courses.access import places_of
-from app.students import handing_over
+from app.players import links
 from app.web.context import Member, ThisSite, Visitor, arrive, remember
 from app.web.fields import Text, Tick
 from app.web.rendering import full_address, qr_code, redirect, render
@@ -12,29 +13,29 @@ router = APIRouter()
 
 @router.get("/me")
 async def profile(request: Request, visitor: Visitor, saved: bool = False) -> Response:
-    return render(request, "accounts/profile.html", saved=saved, longest=nicknames.LONGEST)
+    return render(request, "players/profile.html", saved=saved, longest=nicknames.LONGEST)
 
 
 @router.post("/me/name")
 async def rename(request: Request, site: ThisSite, visitor: Visitor, name: Text = "") -> Response:
     name = nicknames.clean(name)
     player = visitor or await arrive(request)
-    await service.rename(site, player.id, name)
+    await accounts.rename(site, player.id, name)
     return redirect(request, "/me?saved=1")
 
 
 @router.post("/me/link")
 async def make_link(request: Request, site: ThisSite, player: Member) -> Response:
-    link = full_address(request, f"/link/{await service.replace_token(site, player, 'link')}")
+    link = full_address(request, f"/link/{await accounts.replace_token(site, player, 'link')}")
     return render(
-        request, "accounts/profile.html", link=link, qr=qr_code(link), longest=nicknames.LONGEST
+        request, "players/profile.html", link=link, qr=qr_code(link), longest=nicknames.LONGEST
     )
 
 
 @router.get("/link/{token}")
 async def offer_link(request: Request, site: ThisSite, visitor: Visitor, token: str) -> Response:
     """Only asks: mail scanners open links, and nobody should be signed in unawares."""
-    owner = await site.db.read(lambda connection: handing_over.owner_of_link(connection, token))
+    owner = await site.db.read(lambda connection: links.owner_of(connection, token))
     if visitor and visitor.id == owner.id:
         return redirect(request, "/")
     kept = await places_of(site, owner)
@@ -43,7 +44,7 @@ async def offer_link(request: Request, site: ThisSite, visitor: Visitor, token: 
         if visitor
         else []
     )
-    return render(request, "accounts/link.html", owner=owner, lost=lost)
+    return render(request, "players/link.html", owner=owner, lost=lost)
 
 
 @router.post("/link/{token}")
@@ -51,6 +52,6 @@ async def follow_link(
     request: Request, site: ThisSite, visitor: Visitor, token: str, bring: Tick = False
 ) -> Response:
     guest = visitor if bring and visitor and not visitor.is_staff else None
-    owner, own_token = await handing_over.follow_device_link(site, token, guest)
+    owner, own_token = await links.follow(site, token, guest)
     remember(request, owner, own_token)
     return redirect(request, "/courses" if owner.is_staff else "/")
