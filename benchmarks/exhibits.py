@@ -11,7 +11,7 @@ from app.engine.classes.real_thresholds import RealThresholds
 from app.engine.learners import LEARNERS
 from app.engine.learners.midpoint import Midpoint
 from app.engine.protocols import Space
-from app.engine.spaces.listed import _remembered_row
+from app.engine.spaces.listed import _small_row
 from app.exhibits.charts import MEASURED
 
 FAMILIES: dict[str, list[dict[str, int]]] = {
@@ -35,7 +35,7 @@ def microseconds(spec: dict[str, Any], name: str) -> float:
         x, space = hypotheses.random_instance(rng), hypotheses.space(counted=True)
         if len(hypotheses.space(counted=True).allowed(x)) < 2:
             continue
-        _remembered_row.cache_clear()
+        _small_row.cache_clear()
         start = time.thread_time_ns()
         prediction = learner.predict(x, space)
         learner.update(x, -prediction, prediction)

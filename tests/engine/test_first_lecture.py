@@ -8,11 +8,12 @@ import orjson
 import pytest
 
 from app.engine import referee
-from app.engine.classes import read_class
+from app.engine.classes import programs, read_class
 from app.engine.classes.halfspaces import Halfspaces
 from app.engine.errors import Invalid, Unrealizable
 from app.engine.learners.centroid import Centroid
 from app.engine.setup import Setup
+from app.engine.spaces.table import pack
 from app.engine.spaces.walk import hit_and_run
 from tests.first_lecture import played_out
 
@@ -23,6 +24,8 @@ REAL = read_class({"kind": "real_thresholds"})
     ("spec", "size"),
     [
         ({"kind": "all_functions", "n": 14}, 2**14),
+        ({"kind": "any_of", "n": 513, "k": 2}, 513 * 256),
+        ({"kind": "dnf", "n": 9, "k": 2}, 672 * 671 // 2),
         ({"kind": "dnf", "n": 5, "k": 3}, 80 * 79 * 78 // 6),
         ({"kind": "trees", "n": 5, "k": 4}, 14 * 5**4 * 2**5),
         ({"kind": "programs", "length": 7}, 72 + 3456 + 207_360),
@@ -37,10 +40,20 @@ def test_a_large_vote_agrees_with_the_definition(spec, size):
         x = hypotheses.random_instance(rng)
         votes = hypotheses.positives(x)
         assert len(votes) == size
+        assert np.array_equal(hypotheses.row(x), pack(votes))
         for index in [0, size - 1, *rng.sample(range(size), 150)]:
             h = hypotheses.hypothesis(index)
             assert votes[index] == (hypotheses.label(h, x) == 1)
             assert hypotheses.read_hypothesis(orjson.loads(orjson.dumps(h))) == h
+
+
+def test_the_longest_programs_vote_as_they_would_in_64_bits():
+    def exactly(operator, left, right):
+        return programs._OPERATIONS[operator](left, right)
+
+    for x in (16, programs.INPUTS - 1):
+        exact = programs.LANGUAGE.truths(range(1, 5), np.array([x, *programs.CONSTANTS]), exactly)
+        assert np.array_equal(programs.Programs(length=9).row(x), exact)
 
 
 def test_bisection_wins_a_thousand_rounds_in_exact_fractions():

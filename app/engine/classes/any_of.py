@@ -6,12 +6,16 @@ from random import Random
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field, model_validator
 
 from app.engine.classes.base import Mask
 from app.engine.classes.emails import Email, EmailClass
 from app.engine.errors import Invalid
 from app.engine.reading import wholes
+from app.engine.spaces.table import Bits
+
+MANY_WORDS = 500
 
 
 class AnyOf(EmailClass):
@@ -56,15 +60,19 @@ class AnyOf(EmailClass):
         mask = mask[self.k - 1 :]
         for length in range(2, self.k + 1):
             counts = _starting(self.n - self.k, length)
-            longer = np.ones(sum(counts), dtype=bool)
+            longer = np.empty(sum(counts), dtype=bool)
             # Slices of a memoryview are cheaper than numpy's, and there can be thousands.
-            source, into, start = mask.data, longer.data, 0
+            shorter, spam, into, start = mask.data, np.ones_like(mask).data, longer.data, 0
             for first, count in enumerate(counts, self.k - length):
-                if first not in present:
-                    into[start : start + count] = source[-count:]
+                into[start : start + count] = (spam if first in present else shorter)[-count:]
                 start += count
             mask = longer
         return mask
+
+    def row(self, x: Email) -> Bits:
+        if self.k == 2 and self.n > MANY_WORDS:
+            return _pairs(np.isin(np.arange(self.n), x))
+        return super().row(x)
 
     def hypothesis(self, index: int) -> Email:
         words: list[int] = []
@@ -81,6 +89,21 @@ class AnyOf(EmailClass):
     def separator(self, h: Email, g: Email, rng: Random) -> Email | None:
         only_in_h = sorted(set(h) - set(g))
         return (rng.choice(only_in_h),) if only_in_h else None
+
+
+def _pairs(present: Mask) -> Bits:
+    """The copying of `positives`, 64 filters at a time and with no loop over the first word."""
+    n, gap = len(present), np.zeros(64, dtype=bool)
+    tape = np.concatenate([present, gap, np.ones(n, dtype=bool), gap])
+    windows = np.packbits(sliding_window_view(tape, 64), 1, "little").view(np.uint64).ravel()
+    counts = np.arange(n - 1, 0, -1)
+    ends = counts.cumsum()
+    starts, sources = ends - counts, np.arange(1, n) + present[:-1] * (n + 64)
+    # Each 64 bits come from the copy in which they begin. A copy that starts among them is added.
+    shifts = (sources - starts).repeat(np.diff((ends + 63) // 64, prepend=0))
+    bits: Bits = windows[shifts + np.arange(0, ends[-1], 64)]
+    np.bitwise_or.at(bits, starts // 64, windows[sources] << (starts % 64).astype(np.uint64))
+    return bits
 
 
 @lru_cache(maxsize=64)

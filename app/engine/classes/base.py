@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from app.engine.protocols import Hypothesis, Instance, Label, Prediction, Space
 from app.engine.reading import sign
 from app.engine.spaces.listed import MOST_LISTED, Listed
-from app.engine.spaces.table import MOST_CELLS, MOST_INSTANCES
+from app.engine.spaces.table import MOST_CELLS, MOST_INSTANCES, Bits, pack
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.intp]
@@ -138,6 +138,10 @@ class FiniteClass(HypothesisClass):
     @abstractmethod
     def positives(self, x: Instance) -> Mask:
         """For each hypothesis in order, whether it labels x with +1."""
+
+    def row(self, x: Instance) -> Bits:
+        """`positives` at one bit apiece, which some classes can find without it."""
+        return pack(self.positives(x))
 
     @abstractmethod
     def separator(self, h: Hypothesis, g: Hypothesis, rng: Random) -> Instance | None:

@@ -18,6 +18,7 @@ from app.engine.classes.emails import Email
 from app.engine.classes.formulas import MOST_WORDS, FormulaClass
 from app.engine.errors import Invalid
 from app.engine.reading import entries, sign, whole
+from app.engine.spaces.table import Bits
 
 Term = tuple[tuple[int, int], ...]
 Formula = tuple[Term, ...]
@@ -70,12 +71,18 @@ class Dnf(FormulaClass):
         return 1 if fits else -1
 
     def positives(self, x: Email) -> Mask:
+        return self._choices.positives(self._satisfied(x))
+
+    def row(self, x: Email) -> Bits:
+        return self._choices.row(self._satisfied(x))
+
+    def _satisfied(self, x: Email) -> tuple[int, ...]:
+        """The numbers of the terms that x fits: one for each three words."""
         present = set(x)
-        satisfied = (
+        return tuple(
             8 * place + 4 * (a in present) + 2 * (b in present) + (c in present)
             for place, (a, b, c) in enumerate(combinations(range(self.n), 3))
         )
-        return self._choices.positives(tuple(satisfied))
 
     def hypothesis(self, index: int) -> Formula:
         return tuple(_terms(self.n)[term] for term in self._choices.hypothesis(index))

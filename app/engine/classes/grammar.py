@@ -5,7 +5,7 @@ size of the left side, then the operator, then the two sides. The side with more
 changes fastest, since numpy is slow along a short last axis.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -15,12 +15,14 @@ from numpy.typing import NDArray
 
 from app.engine.errors import Invalid
 from app.engine.reading import quote
+from app.engine.spaces.table import Bits, pack_pieces
 
+PIECE = 2**17  # values at a time, which stay in the processor's cache
 Symbol = int | str
 Expression = Any
 Values = NDArray[Any]
-# Given an operator, left values and right ones that broadcast, fills in their table.
-Apply = Callable[[Any, Values, Values, Values], object]
+# Given an operator, left values and right ones that broadcast, gives their table.
+Apply = Callable[[Any, Values, Values], Values]
 
 
 @dataclass(frozen=True)
@@ -53,15 +55,13 @@ class Grammar:
             self.expression(k - 1 - i, right, False),
         )
 
-    def truths(self, sizes: Sequence[int], leaves: Values, apply: Apply) -> NDArray[np.bool_]:
-        """The value of every expression of these sizes, given the values of the leaves."""
+    def truths(self, sizes: Sequence[int], leaves: Values, apply: Apply) -> Bits:
+        """Which expressions of these sizes are true, given the values of the leaves."""
         inner = [leaves]
         for k in range(1, max(sizes)):
-            inner.append(np.empty(self._inner(k), dtype=leaves.dtype))
-            _fill(inner[k], [k], self.operators, inner, apply)
-        truths = np.empty(sum(map(self.count, sizes)), dtype=bool)
-        _fill(truths, sizes, self.roots, inner, apply)
-        return truths
+            inner.append(np.concatenate(list(_values(k, self.operators, inner, apply))))
+        pieces = (piece for k in sizes for piece in _values(k, self.roots, inner, apply))
+        return pack_pieces(pieces)
 
     def read(self, raw: Any, name: str, most: int, top: bool = True) -> tuple[Expression, int]:
         """An expression of at most so many operators, and how many it has."""
@@ -82,20 +82,19 @@ class Grammar:
         return (raw[0], left, right), 1 + used + more
 
 
-def _fill(
-    out: Values, sizes: Sequence[int], operators: Sequence[Any], inner: list[Values], apply: Apply
-) -> None:
-    start = 0
-    for k in sizes:
-        for i in range(k):
-            left, right = inner[i], inner[k - 1 - i]
-            for operator in operators:
-                table = out[start : start + len(left) * len(right)]
-                start += table.size
-                if len(left) <= len(right):
-                    apply(operator, left[:, None], right, table.reshape(len(left), -1))
-                else:
-                    apply(operator, left, right[:, None], table.reshape(len(right), -1))
+def _values(
+    k: int, operators: Sequence[Symbol], inner: list[Values], apply: Apply
+) -> Iterator[Values]:
+    """Of the expressions with k operators, in pieces. `inner` holds those of the smaller ones."""
+    for i in range(k):
+        left, right = inner[i], inner[k - 1 - i]
+        fewer, more = sorted((left, right), key=len)
+        step = 1 + PIECE // len(more)
+        for operator in operators:
+            for start in range(0, len(fewer), step):
+                column = fewer[start : start + step, None]
+                sides = (column, more) if len(left) <= len(right) else (more, column)
+                yield apply(operator, *sides).ravel()
 
 
 @cache

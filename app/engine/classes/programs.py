@@ -14,16 +14,17 @@ from pydantic import Field
 from app.engine.classes.base import FiniteClass, Mask
 from app.engine.classes.grammar import Expression, Grammar, Values
 from app.engine.reading import whole
+from app.engine.spaces.table import Bits, unpack
 
 INPUTS = 32
 CONSTANTS = (0, 1, 2, 3, 5)
 LANGUAGE = Grammar(("x", *CONSTANTS), ("+", "-", "*", "mod"), ("=", "<"))
 
 
-def _remainder(left: Values, right: Values, out: Values | None = None) -> Values:
+def _remainder(left: Values, right: Values) -> Values:
     """a mod 0 is 0, so that no program fails."""
     with np.errstate(divide="ignore"):
-        remainder: Values = np.remainder(left, right, out)
+        remainder: Values = np.remainder(left, right)
     return remainder
 
 
@@ -35,6 +36,14 @@ _OPERATIONS: dict[str, Any] = {
     "=": np.equal,
     "<": np.less,
 }
+
+
+def _in_16_bits(operator: str, left: Values, right: Values) -> Values:
+    """Only a product of four symbols is cut short, and that is only ever compared with one."""
+    if operator != "*":
+        return np.asarray(_OPERATIONS[operator](left, right))
+    product: Values = np.multiply(left, right, dtype=np.int32).clip(-(2**15), 2**15 - 1)
+    return product.astype(np.int16)
 
 
 class Programs(FiniteClass):
@@ -69,8 +78,10 @@ class Programs(FiniteClass):
         return 1 if run(h, x) else -1
 
     def positives(self, x: int) -> Mask:
-        leaves = np.array([x, *CONSTANTS], dtype=np.int32)
-        return LANGUAGE.truths(self._sizes, leaves, lambda name, *on: _OPERATIONS[name](*on))
+        return unpack(self.row(x), self.size)
+
+    def row(self, x: int) -> Bits:
+        return LANGUAGE.truths(self._sizes, np.array([x, *CONSTANTS], dtype=np.int16), _in_16_bits)
 
     def hypothesis(self, index: int) -> Expression:
         for k in self._sizes:

@@ -10,6 +10,7 @@ from app.engine.classes.emails import Email
 from app.engine.classes.formulas import MOST_WORDS, FormulaClass
 from app.engine.classes.grammar import Expression, Grammar, Values
 from app.engine.errors import Invalid
+from app.engine.spaces.table import Bits, unpack
 
 
 class Trees(FormulaClass):
@@ -43,8 +44,13 @@ class Trees(FormulaClass):
         return int(h)
 
     def positives(self, x: Email) -> Mask:
-        def branch(word: int, absent: Values, present: Values, out: Values) -> None:
-            out[...] = present if word in x else absent
+        return unpack(self.row(x), self.size)
+
+    def row(self, x: Email) -> Bits:
+        def branch(word: int, absent: Values, present: Values) -> Values:
+            table = np.empty(np.broadcast(absent, present).shape, dtype=bool)
+            table[:] = present if word in x else absent
+            return table
 
         return self._grammar.truths([self.k], np.array([False, True]), branch)
 

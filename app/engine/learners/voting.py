@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import lru_cache
 
 from app.engine.classes.base import FiniteClass, HypothesisClass
 from app.engine.protocols import Instance, Learner, Space
@@ -37,7 +38,12 @@ class VotingLearner(Learner):
         return 1 if self.weigh(plus) >= self.weigh(minus) else -1
 
     def bound(self) -> int:
-        return self.ceiling(Listed.full(self.hypotheses))
+        return _bound(self)
 
     def can_err(self, space: Space) -> bool:
         return not space.settled()
+
+
+@lru_cache(maxsize=256)  # every reply shows it, and a full list can take megabytes
+def _bound(learner: VotingLearner) -> int:
+    return learner.ceiling(Listed.full(learner.hypotheses))

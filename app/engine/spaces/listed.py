@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.engine.protocols import Cost, Hypothesis, Instance, Space
-from app.engine.spaces.table import Bits, pack, truth_table, unpack
+from app.engine.spaces.table import Bits, truth_table, unpack
 
 if TYPE_CHECKING:
     from app.engine.classes.base import FiniteClass
@@ -19,6 +19,12 @@ MOST_LISTED = 2 * 10**7
 MOST_LIGHT = 100_000
 SAMPLED_QUESTIONS = 12
 SAMPLED_RIVALS = 2000
+
+
+class Split(NamedTuple):
+    x: Instance
+    plus: Bits  # the survivors that label it +1
+    size: int  # their number
 
 
 class Listed(Space):
@@ -31,7 +37,7 @@ class Listed(Space):
         self.cost = Cost.LIGHT if len(bits) * 64 <= MOST_LIGHT else Cost.ARRAYS
         self.nbytes = 2 * bits.nbytes
         # A round asks about one x several times: for the vote, the check and the update.
-        self._asked: tuple[Instance, Bits, int] | None = None
+        self._asked: Split | None = None
 
     @classmethod
     def full(cls, hypotheses: "FiniteClass") -> "Listed":
@@ -43,21 +49,21 @@ class Listed(Space):
     def __reduce__(self) -> tuple[type["Listed"], tuple["FiniteClass", Bits, int]]:
         return Listed, (self.hypotheses, self.bits, self.size)
 
-    def _plus(self, x: Instance) -> tuple[Bits, int]:
+    def _split(self, x: Instance) -> Split:
         asked = self._asked
-        if asked is None or asked[0] != x:
+        if asked is None or asked.x != x:
             small = len(self.bits) <= 64
-            plus = self.bits & (_remembered_row if small else _row)(self.hypotheses, x)
-            asked = self._asked = (x, plus, int(np.bitwise_count(plus).sum()))
-        return asked[1:]
+            plus = self.bits & (_small_row(self.hypotheses, x) if small else self.hypotheses.row(x))
+            asked = self._asked = Split(x, plus, int(np.bitwise_count(plus).sum()))
+        return asked
 
     def votes(self, x: Instance) -> tuple[int, int]:
         """How many survivors say +1, and how many -1."""
-        _, count = self._plus(x)
+        count = self._split(x).size
         return count, self.size - count
 
     def restrict(self, x: Instance, y: int) -> "Listed | None":
-        plus, count = self._plus(x)
+        _, plus, count = self._split(x)
         size = count if y == 1 else self.size - count
         if size in (0, self.size):
             return self if size else None
@@ -128,8 +134,6 @@ class Listed(Space):
         return next((x for x in disputes if x is not None), None)
 
 
-def _row(hypotheses: "FiniteClass", x: Instance) -> Bits:
-    return pack(hypotheses.positives(x))
-
-
-_remembered_row = lru_cache(maxsize=2048)(_row)
+@lru_cache(maxsize=2048)
+def _small_row(hypotheses: "FiniteClass", x: Instance) -> Bits:
+    return hypotheses.row(x)

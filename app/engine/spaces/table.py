@@ -1,5 +1,6 @@
 """Sets of hypotheses as packed bits, and the truth table of a small class."""
 
+from collections.abc import Iterable
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -16,10 +17,23 @@ MOST_CELLS = 2**26
 
 
 def pack(mask: NDArray[np.bool_]) -> Bits:
-    bits = np.zeros((len(mask) + 63) // 64, dtype=np.uint64)
-    packed = np.packbits(mask, bitorder="little")
-    bits.view(np.uint8)[: len(packed)] = packed
-    return bits
+    return _words(np.packbits(mask, bitorder="little"))
+
+
+def pack_pieces(pieces: Iterable[NDArray[np.bool_]]) -> Bits:
+    """`pack` for a mask in pieces. Holding millions of flags at once would cost the most."""
+    packed, rest = [], np.empty(0, dtype=bool)
+    for piece in pieces:
+        flags = np.concatenate([rest, piece]) if len(rest) else piece
+        whole = len(flags) // 8 * 8
+        packed.append(np.packbits(flags[:whole], bitorder="little"))
+        rest = flags[whole:]
+    return _words(np.concatenate([*packed, np.packbits(rest, bitorder="little")]))
+
+
+def _words(packed: NDArray[np.uint8]) -> Bits:
+    packed.resize(-(-len(packed) // 8) * 8, refcheck=False)
+    return packed.view(np.uint64)
 
 
 def unpack(bits: Bits, length: int) -> NDArray[np.bool_]:
@@ -34,4 +48,4 @@ def as_int(bits: Bits) -> int:
 def truth_table(hypotheses: "FiniteClass") -> Bits:
     """Row i holds the hypotheses that label instance i with +1."""
     instances = map(hypotheses.instance, range(hypotheses.instance_count))
-    return np.stack([pack(hypotheses.positives(x)) for x in instances])
+    return np.stack([hypotheses.row(x) for x in instances])
