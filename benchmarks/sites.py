@@ -5,14 +5,19 @@ import sqlite3
 from contextlib import closing
 from math import ceil
 from pathlib import Path
+from typing import get_args
 
 import sqlalchemy as sa
+from sqlalchemy.dialects.sqlite import dialect
 
 from app.accounts.models import PLAYER
 from app.accounts.service import Identity, sign_in
 from app.courses.models import ENROLMENT, ENTRY
 from app.demo.course import populate
+from app.engine.setup import Role
+from app.levels.catalog import levels
 from app.play.models import GAME, ROUND
+from app.play.personal_bests import unmark_outdone_games
 from app.settings import Settings
 from app.site import Site
 from app.staff.service import owner_id
@@ -41,6 +46,10 @@ def _multiply(db: sqlite3.Connection, players: int) -> None:
     practice = f"WHERE venue IN ({early})"
     _copy(db, GAME, f"game own {practice}", id="'f' || id", venue="'level:' || level_id")
     _copy(db, ROUND, f"round own JOIN game ON id = game_id {practice}", game_id="'f' || id")
+    for role in get_args(Role):
+        theirs = GAME.c.level_id.in_([each for each in LEVELS if levels()[each].role == role])
+        unmark = unmark_outdone_games(role).where(theirs)
+        db.execute(str(unmark.compile(dialect=dialect(), compile_kwargs={"literal_binds": True})))
     for table in ENTRY, PLAYER, ENROLMENT, GAME, ROUND:
         guests = "WHERE role = 'guest'" if table is PLAYER else ""
         db.execute(f"CREATE TEMP TABLE first_{table.name} AS SELECT * FROM {table.name} {guests}")

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -13,9 +13,9 @@ from app.assignments.kinds import KINDS
 from app.assignments.models import ADJUSTMENT, ASSIGNMENT, Assignment
 from app.courses import times
 from app.courses.models import ENROLMENT, Course
+from app.db.columns import NEVER
 from app.db.database import AnyRow
 
-NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 FEW_PLAYERS = 200  # so many are looked up, and for more the venue is read whole
 STUCK_AFTER = 2  # finished attempts
 STUCK_AT = 0.5  # of the points, or less

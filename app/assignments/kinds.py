@@ -35,7 +35,8 @@ class Task(NamedTuple):
 
 
 class Kind(NamedTuple):
-    # One row for each attempt: id, venue, player_id, created_at, finished_at, result and par.
+    # One row for each attempt: id, venue, player_id, created_at, finished_at, result, par and
+    # personal_best.
     table: sa.Table
     choices: Callable[[], dict[str, dict[str, str]]]  # heading -> key -> title. Keys are unique
     task: Callable[[Site, str], Awaitable[Task]]  # for a key

@@ -1,5 +1,6 @@
 from datetime import datetime
 
+import sqlalchemy as sa
 from sqlmodel import Field, SQLModel
 
 from app.db.columns import JsonText, table_of
@@ -30,7 +31,7 @@ class Teacher(SQLModel, table=True):
 class Entry(SQLModel, table=True):
     """One student of a course, from its class list or from joining by its code."""
 
-    __table_args__ = ({"sqlite_autoincrement": True},)
+    __table_args__ = (sa.Index(None, "hidden", "course_id"), {"sqlite_autoincrement": True})
 
     id: int = Field(default=None, primary_key=True)
     course_id: int = Field(foreign_key="course.id", ondelete="CASCADE", index=True)
@@ -51,11 +52,14 @@ class Entry(SQLModel, table=True):
 class Enrolment(SQLModel, table=True):
     """Which student a player is. A student has several players after a merge."""
 
-    player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", primary_key=True)
-    course_id: int = Field(
-        foreign_key="course.id", ondelete="CASCADE", primary_key=True, index=True
+    __table_args__ = (
+        sa.Index(None, "course_id", "player_id", "entry_id"),
+        sa.Index(None, "entry_id", "player_id"),
     )
-    entry_id: int = Field(foreign_key="entry.id", ondelete="CASCADE", index=True)
+
+    player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", primary_key=True)
+    course_id: int = Field(foreign_key="course.id", ondelete="CASCADE", primary_key=True)
+    entry_id: int = Field(foreign_key="entry.id", ondelete="CASCADE")
 
 
 COURSE = table_of(Course)

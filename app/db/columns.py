@@ -7,6 +7,7 @@ import orjson
 import sqlalchemy as sa
 from sqlmodel import SQLModel
 
+NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 SQLModel.metadata.naming_convention = {
     "ix": "ix_%(table_name)s_%(column_0_N_name)s",
     "uq": "uq_%(table_name)s_%(column_0_N_name)s",

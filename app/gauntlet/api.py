@@ -88,8 +88,8 @@ async def abandon_run(site: ThisSite, player: Caller, run_id: str) -> Response:
 @router.get("/gauntlet-boards/{role}")
 async def get_gauntlet_board(site: ThisSite, player: Caller, role: Role) -> GauntletBoard:
     """Each adversary's best run, or each learner's mean over its last five."""
-    placings = await boards.gauntlet_board(site, role, player.id)
-    return GauntletBoard(rows=[Placing(**placing._asdict()) for placing in placings[:ROWS]])
+    standings = await boards.gauntlet_board(site, role, player.id, ROWS)
+    return GauntletBoard(rows=[Placing(**row._asdict()) for row in standings.rows])
 
 
 @router.get("/records/{name}", responses=problems(404))

@@ -1,9 +1,5 @@
 """Who stands where in the gauntlets and on the records, and who may watch a record's proof."""
 
-from itertools import groupby
-from statistics import fmean
-from typing import NamedTuple
-
 import sqlalchemy as sa
 
 from app.accounts.models import PLAYER
@@ -13,55 +9,35 @@ from app.errors import Forbidden
 from app.gauntlet.models import RUN
 from app.gauntlet.service import record_venue, venue_of
 from app.leaderboard import service as leaderboard
-from app.leaderboard.service import GAMES_IN_A_MEAN, Board, Standings
+from app.leaderboard.service import Board, Standings
 from app.leaderboard.visibility import visible
 from app.play import records
 from app.play.game import LiveGame
 from app.play.models import GAME
 from app.site import Site
 
+# Runs as a board reads games. Their ids are secret, and with a par of 0 a mean gap is a mean.
+_RUNS = sa.select(
+    *RUN.c["venue", "finished_at", "result", "personal_best"],
+    RUN.c.bot_id.label("player_id"),
+    sa.null().label("id"),
+    sa.literal_column("0").label("par"),
+    RUN.c.result.label("worst"),
+    sa.true().label("ranked"),
+    sa.false().label("helped"),
+).subquery()
 
-class Placing(NamedTuple):
-    rank: int
-    player_id: int
-    name: str
-    score: float
 
-
-async def gauntlet_board(site: Site, role: Role, viewer_id: int | None) -> list[Placing]:
+async def gauntlet_board(site: Site, role: Role, viewer_id: int | None, limit: int) -> Standings:
     """Nature's best run counts. Luck touches a Learner's, so there the last five do."""
-    lucky = role == "learner"
-    order = RUN.c.finished_at.desc() if lucky else RUN.c.result.desc()
-    place = sa.func.row_number().over(partition_by=RUN.c.bot_id, order_by=order).label("place")
-    runs = (
-        sa.select(RUN.c.bot_id, RUN.c.result, place)
-        .where(RUN.c.venue == venue_of(role), RUN.c.result.is_not(None))
-        .where(visible(RUN.c.bot_id, RUN.c.finished_at, viewer_id))
-        .subquery()
-    )
-    counted = GAMES_IN_A_MEAN if lucky else 1
-    rows = await site.db.rows(
-        sa.select(PLAYER.c.id, PLAYER.c.name, runs.c.result)
-        .join(runs, runs.c.bot_id == PLAYER.c.id)
-        .where(runs.c.place <= counted)
-        .order_by(PLAYER.c.id)
-    )
-    scores = []
-    for (player_id, name), own in groupby(rows, lambda row: (row.id, row.name)):
-        results = [row.result for row in own]
-        if len(results) == counted:
-            scores.append((-round(fmean(results), 1), name, player_id))
-    ranks: dict[float, int] = {}
-    return [
-        Placing(ranks.setdefault(score, line), player_id, name, -score)
-        for line, (score, name, player_id) in enumerate(sorted(scores), 1)
-    ]
+    board = Board(venue_of(role), "nature", lucky=role == "learner", games=_RUNS, digits=1)
+    return await leaderboard.standings(site, board, viewer_id, limit)
 
 
 async def record_board(
     site: Site, size: records.Size, viewer_id: int | None, limit: int
 ) -> Standings:
-    board = Board(record_venue(size), "nature", lucky=False, bots=True)
+    board = Board(record_venue(size), "nature", bots=True)
     return await leaderboard.standings(site, board, viewer_id, limit)
 
 

@@ -5,11 +5,14 @@ import sqlalchemy as sa
 from sqlmodel import Field, SQLModel
 
 from app.db.columns import JsonText, table_of
+from app.play.models import index_of_personal_bests
 
 
 class Run(SQLModel, table=True):
     __table_args__ = (
-        sa.Index(None, "venue", "player_id"),
+        sa.Index(None, "venue", "player_id", "personal_best"),
+        sa.Index(None, "venue", "bot_id", "finished_at", "result"),
+        index_of_personal_bests("run", "bot_id", "finished_at", "result"),
         sa.UniqueConstraint("bot_id", "request_key"),
     )
 
@@ -23,6 +26,7 @@ class Run(SQLModel, table=True):
     finished_at: datetime | None
     result: float | None
     par: float
+    personal_best: bool = False  # of its bot: see app.play.personal_bests
 
 
 class Leg(SQLModel, table=True):

@@ -17,13 +17,14 @@ ROWS, RECORD_ROWS = 100, 10
 async def show_gauntlet(
     request: Request, site: ThisSite, visitor: Visitor, role: Role = "nature"
 ) -> Response:
+    standings = await boards.gauntlet_board(site, role, visitor.id if visitor else None, ROWS)
     return render(
         request,
         "gauntlet/board.html",
         role=role,
         stages=stages.gauntlet(role, await records.pars(site)),
         opponents=opponents(role),
-        placings=(await boards.gauntlet_board(site, role, visitor.id if visitor else None))[:ROWS],
+        placings=standings.rows,
         runs_in_a_mean=GAMES_IN_A_MEAN,
         url=full_address(request, ""),
     )

@@ -21,9 +21,11 @@ from app.play import service as play
 from app.play.game import LiveGame, replay_path, tidy
 from app.play.live import LiveGames
 from app.play.models import GAME
+from app.play.personal_bests import unmark_outdone
 from app.site import Site
 
 NO_SUCH_RUN = "There is no such run, or it is not yours."
+UNMARK_OUTDONE = unmark_outdone(RUN, "bot_id", lambda run: [run.result])
 
 
 class Scored(NamedTuple):
@@ -59,7 +61,8 @@ async def _close(site: Site, run_id: str, abandoned: bool) -> Scored:
     def store_score(connection: sa.Connection) -> Scored:
         result = stages.score(_read(connection, run_id).lines, abandoned)
         unscored = RUN.update().where(RUN.c.id == run_id, RUN.c.finished_at.is_(None))
-        connection.execute(unscored, {"finished_at": now(), "result": result})
+        connection.execute(unscored.values(finished_at=now(), result=result, personal_best=True))
+        connection.execute(UNMARK_OUTDONE.where(RUN.c.id == run_id))
         return _read(connection, run_id)
 
     closed = await site.db.write(store_score)

@@ -27,5 +27,11 @@ async def board_of(site: Site, place: Place, key: str) -> Chosen:
         board = Board.of(level)._replace(course_id=place.course.id)
         return Chosen(level.title, board, level.setup.hypotheses.counts_mistakes)
     homework = await assignments.find(site, place, int(key))
-    table, role = KINDS[homework.kind].table, cast(Role, homework.role)
-    return Chosen(homework.title, Board(homework.venue, role, False, False, place.course.id, table))
+    board = Board(
+        homework.venue,
+        cast(Role, homework.role),
+        course_id=place.course.id,
+        homework=True,
+        games=KINDS[homework.kind].table,
+    )
+    return Chosen(homework.title, board)

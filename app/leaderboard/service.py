@@ -1,6 +1,7 @@
 """Who stands where. Equal scores share a rank, and speed never decides.
 
-Each player's score is looked up in an index, so a board takes no longer as its players play on.
+A player's score comes from their personal bests or their last few games, each found by an index. So
+a board takes no longer as its players play on.
 """
 
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from app.leaderboard.visibility import visible
 from app.levels.catalog import Level
 from app.play.game import tidy
 from app.play.models import GAME
+from app.ranking import with_ranks
 from app.site import Site
 
 GAMES_IN_A_MEAN = 5
@@ -22,10 +24,12 @@ GAMES_IN_A_MEAN = 5
 class Board(NamedTuple):
     venue: str
     role: Role
-    lucky: bool  # rank by the mean gap to par over the last five games, not by the best game
-    bots: bool = False
-    course_id: int | None = None  # only its students, in place of people or bots
-    homework: sa.Table | None = None  # the table of attempts: rank by the best gap to their own par
+    lucky: bool = False  # rank by the mean gap to par over the last five games, not by the best
+    bots: bool | None = None  # only bots, or only people
+    course_id: int | None = None  # only its students
+    homework: bool = False  # rank by the best gap to each game's own par
+    games: sa.FromClause = GAME  # or other results under the same column names
+    digits: int = 6  # of a gap
 
     @classmethod
     def of(cls, level: Level, bots: bool = False) -> "Board":
@@ -38,8 +42,8 @@ class Row(NamedTuple):
     name: str
     score: float
     mistakes: float
-    game_id: str | None  # the best game, on a board that ranks by one
-    helped: bool  # the score was reached only after seeing a better move on the level
+    game_id: str | None = None  # the best game, on a board that ranks by one
+    helped: bool = False  # the score was reached only after seeing a better move on the level
 
 
 class Standings(NamedTuple):
@@ -48,96 +52,94 @@ class Standings(NamedTuple):
     players: int
 
 
-def _players_at(venue: str) -> sa.CTE:
-    """It hops along the index from each player to the next, over their games."""
-    first = sa.select(sa.func.min(GAME.c.player_id).label("id")).where(GAME.c.venue == venue)
-    hops = first.cte(recursive=True)
-    following = first.where(GAME.c.player_id > hops.c.id).scalar_subquery()
-    return hops.union_all(sa.select(following).where(hops.c.id.is_not(None)))
+def _players(board: Board, only: list[int] | None) -> sa.Select[Any]:
+    game = board.games.c
+    present = sa.select(game.player_id).where(game.venue == board.venue, game.personal_best)
+    query = sa.select(PLAYER.c.id.label("key"), PLAYER.c.id, PLAYER.c.name)
+    query = query.where(PLAYER.c.id.in_(present if only is None else only))
+    return query if board.bots is None else query.where((PLAYER.c.role == "bot") == board.bots)
 
 
-def _players(bots: bool) -> sa.Subquery:
-    query = sa.select(PLAYER.c.id, PLAYER.c.name, PLAYER.c.id.label("key"))
-    return query.where((PLAYER.c.role == "bot") == bots).subquery()
-
-
-def _students(course_id: int) -> sa.Subquery:
+def _students(course_id: int, only: list[int] | None) -> sa.Select[Any]:
     """A merged student has several players, and stands as the first. The key is the entry."""
-    first = sa.select(sa.func.min(ENROLMENT.c.player_id)).where(ENROLMENT.c.entry_id == ENTRY.c.id)
-    return (
-        sa.select(PLAYER.c.id, PLAYER.c.name, ENTRY.c.id.label("key"))
-        .join_from(ENTRY, PLAYER, PLAYER.c.id == first.correlate(ENTRY).scalar_subquery())
-        .where(ENTRY.c.course_id == course_id, ~ENTRY.c.removed)
+    first, merged = sa.func.min(ENROLMENT.c.player_id), sa.func.count() > 1
+    students = (
+        sa.select(ENTRY.c.id.label("key"), first.label("id"), merged.label("merged"))
+        .join_from(ENTRY, ENROLMENT)
+        .where(ENTRY.c.course_id == course_id if only is None else ENTRY.c.id.in_(only))
+        .where(~ENTRY.c.removed)
+        .group_by(ENTRY.c.id)
         .subquery()
     )
+    return sa.select(students, PLAYER.c.name).join(PLAYER, PLAYER.c.id == students.c.id)
 
 
-def _rounded(value: sa.ColumnElement[Any]) -> sa.ColumnElement[float]:
-    return sa.cast(sa.func.round(sa.cast(value, sa.Numeric), 6), sa.Float)
+def _figures_of(board: Board, theirs: sa.Select[Any]) -> list[sa.Select[Any]]:
+    """From one player's visible games: their score, if they have one, and the rest of their Row."""
+    game, nature = board.games.c, board.role == "nature"
+
+    def rounded(value: sa.ColumnElement[Any]) -> sa.ColumnElement[float]:
+        return sa.cast(sa.func.round(sa.cast(value, sa.Numeric), board.digits), sa.Float)
+
+    if board.lucky:  # a hint makes a game unranked, but must not be a way to drop it from a mean
+        result = sa.case((game.ranked, game.result), else_=game.worst).label("result")
+        counted = theirs.where(game.result.is_not(None), game.ranked | game.helped)
+        latest = counted.add_columns(result, game.par).order_by(game.finished_at.desc())
+        last = latest.limit(GAMES_IN_A_MEAN).subquery().c
+        means = rounded(sa.func.avg(last.result - last.par)), sa.func.avg(last.result)
+        return [sa.select(sa.case((sa.func.count() == GAMES_IN_A_MEAN, each))) for each in means]
+    bests, best = theirs.where(game.personal_best), sa.func.max if nature else sa.func.min
+    if board.homework:
+        gap = rounded(best(game.result - game.par))
+        return [bests.add_columns(gap), bests.add_columns(best(game.result))]
+    bests = bests.where(game.ranked)
+    score = bests.add_columns(best(game.result))
+    order = game.result.desc() if nature else game.result, game.helped, game.finished_at
+    first = bests.order_by(*order).limit(1)
+    return [score, score, first.add_columns(game.id), first.add_columns(game.helped)]
 
 
 def _figures(board: Board, who: sa.Subquery, viewer_id: int | None) -> list[sa.ColumnElement[Any]]:
-    """For a row of `who`: the last four fields of a Row. The score is null if they have none."""
-    game = (GAME if board.homework is None else board.homework).c
-    theirs = game.player_id == who.c.id
-    if board.course_id is not None:
-        merged = ENROLMENT.alias()
-        players = sa.select(merged.c.player_id).where(merged.c.entry_id == who.c.key)
-        theirs = game.player_id.in_(players.correlate(who))
+    game = board.games.c
+    here = sa.select().where(game.venue == board.venue).correlate(who)
+    own = here.where(game.player_id == who.c.id, visible(who.c.id, game.finished_at, viewer_id))
+    figures = [each.scalar_subquery() for each in _figures_of(board, own)]
+    if board.course_id is None:
+        return list(figures)
+    players = sa.select(ENROLMENT.c.player_id).filter_by(entry_id=who.c.key).correlate(who)
     shown = visible(game.player_id, game.finished_at, viewer_id)
-    games = sa.select().where(game.venue == board.venue, theirs, game.result.is_not(None), shown)
-    games, nature = games.correlate(who), board.role == "nature"
-    if board.homework is not None:
-        best = sa.func.max if nature else sa.func.min
-        gap = _rounded(best(game.result - game.par))
-        found = [games.add_columns(gap), games.add_columns(best(game.result))]
-    elif board.lucky:  # a hint makes a game unranked, but must not be a way to drop it from a mean
-        result = sa.case((game.ranked, game.result), else_=game.worst).label("result")
-        games = games.add_columns(result, game.par).where(game.ranked | game.helped)
-        recent = games.order_by(game.finished_at.desc()).limit(GAMES_IN_A_MEAN).subquery().c
-        means = _rounded(sa.func.avg(recent.result - recent.par)), sa.func.avg(recent.result)
-        found = [sa.select(sa.case((sa.func.count() == GAMES_IN_A_MEAN, e))) for e in means]
-    else:
-        games = games.where(game.ranked).order_by(game.result.desc() if nature else game.result)
-        first = games.order_by(game.helped, game.finished_at)
-        score = games.add_columns(game.result).limit(1)
-        found = [score, score, *(first.add_columns(e).limit(1) for e in (game.id, game.helped))]
-    return [*(each.scalar_subquery() for each in found), sa.null(), sa.null()][:4]
+    pooled = _figures_of(board, here.where(game.player_id.in_(players), shown))
+    return [
+        sa.case((who.c.merged, together.scalar_subquery()), else_=alone)
+        for together, alone in zip(pooled, figures, strict=True)
+    ]
+
+
+def _who(board: Board, only: list[int] | None = None) -> sa.Subquery:
+    """Whoever may stand on the board, or only those with these keys."""
+    if board.course_id is None:
+        return _players(board, only).subquery()
+    return _students(board.course_id, only).subquery()
+
+
+def _read(connection: sa.Connection, board: Board, viewer_id: int | None, limit: int) -> Standings:
+    own_key = viewer_id
+    if board.course_id is not None:
+        enrolled = {"course_id": board.course_id, "player_id": viewer_id}
+        own_key = connection.scalar(sa.select(ENROLMENT.c.entry_id).filter_by(**enrolled))
+
+    who, sign = _who(board), -1 if board.role == "nature" else 1
+    query = sa.select(who.c.key, _figures(board, who, viewer_id)[0]).order_by(who.c.name, who.c.id)
+    scores = {key: score for key, score in connection.execute(query).all() if score is not None}
+    ranks = {key: rank for rank, key in with_ranks(scores, lambda key: sign * scores[key])}
+    top = list(ranks)[:limit]
+
+    who, rows = _who(board, [*top, *ranks.keys() & {own_key}]), {}
+    details = sa.select(who.c.key, who.c.id, who.c.name, *_figures(board, who, viewer_id)[1:])
+    for key, player_id, name, mistakes, *best_game in connection.execute(details):
+        rows[key] = Row(ranks[key], player_id, name, tidy(scores[key]), tidy(mistakes), *best_game)
+    return Standings([rows[key] for key in top], rows.get(own_key), len(ranks))
 
 
 async def standings(site: Site, board: Board, viewer_id: int | None, limit: int) -> Standings:
-    viewer: sa.ColumnElement[int] = sa.literal(viewer_id or 0)
-    if board.course_id is None:
-        who, present = _players(board.bots), _players_at(board.venue)
-        everyone = sa.select(who.c.key).join_from(present, who, who.c.id == present.c.id)
-    else:
-        who = _students(board.course_id)
-        everyone = sa.select(who.c.key)
-        entry = sa.select(ENROLMENT.c.entry_id).filter_by(
-            course_id=board.course_id, player_id=viewer
-        )
-        viewer = entry.scalar_subquery()
-    figures = _figures(board, who, viewer_id)
-    score = figures[0].label("score")
-    order = score.desc() if board.role == "nature" else score
-    ranking = everyone.add_columns(score).order_by(order, who.c.name, who.c.id)
-
-    def read(connection: sa.Connection) -> Standings:
-        own_key = connection.scalar(sa.select(viewer))
-        scored = [(k, value) for k, value in connection.execute(ranking).all() if value is not None]
-        ranks: dict[float, int] = {}
-        shown = {}
-        for line, (key, value) in enumerate(scored, 1):
-            rank = ranks.setdefault(value, line)
-            if line <= limit or key == own_key:
-                shown[key] = rank, tidy(value)
-        details = sa.select(who.c.key, who.c.id, who.c.name, *figures[1:])
-        rows = {}
-        for key, player_id, name, mistakes, game_id, helped in connection.execute(
-            details.where(who.c.key.in_(shown))
-        ):
-            rank, value = shown[key]
-            rows[key] = Row(rank, player_id, name, value, tidy(mistakes), game_id, bool(helped))
-        return Standings([rows[key] for key in shown][:limit], rows.get(own_key), len(scored))
-
-    return await site.db.read(read)
+    return await site.db.read(lambda connection: _read(connection, board, viewer_id, limit))

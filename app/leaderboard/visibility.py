@@ -5,34 +5,50 @@ from typing import Any
 import sqlalchemy as sa
 
 from app.accounts.models import PLAYER
+from app.accounts.service import household
 from app.courses.models import COURSE, ENROLMENT, ENTRY
+from app.db.columns import NEVER
 
-_ENROLLED = ENROLMENT.join(COURSE).join(ENTRY, ENTRY.c.id == ENROLMENT.c.entry_id)
-_OWN_PLAYER = PLAYER.alias("own_player")
+_PLAYER, _ENROLMENT, _ENTRY = PLAYER.alias(), ENROLMENT.alias(), ENTRY.alias()
+_RUNNING = sa.select(COURSE.c.id).where(~COURSE.c.archived).correlate(None)
 
-
-def _players(condition: sa.ColumnElement[bool], *more: sa.ColumnElement[Any]) -> sa.Select[Any]:
-    """Students of courses that are running, with their bots."""
-    student = ENROLMENT.c.player_id
-    theirs = (_OWN_PLAYER.c.id == student) | (_OWN_PLAYER.c.author_id == student)
-    query = sa.select(*(more or [_OWN_PLAYER.c.id])).select_from(
-        _ENROLLED.join(_OWN_PLAYER, theirs)
+_HIDDEN_STUDENTS = sa.select(_ENROLMENT.c.player_id).where(
+    _ENROLMENT.c.entry_id.in_(
+        sa.select(_ENTRY.c.id).where(_ENTRY.c.hidden, _ENTRY.c.course_id.in_(_RUNNING))
     )
-    return query.where(condition, ~COURSE.c.archived)
+)
+_HIDDEN = _HIDDEN_STUDENTS.union_all(
+    sa.select(_PLAYER.c.id).where(_PLAYER.c.author_id.in_(_HIDDEN_STUDENTS))
+)
+# The earliest freeze among the courses of a player, or of a bot's author.
+_FROZEN_AT = (
+    sa.select(sa.func.min(COURSE.c.frozen_at))
+    .join_from(
+        _PLAYER,
+        _ENROLMENT,
+        _ENROLMENT.c.player_id == sa.func.coalesce(_PLAYER.c.author_id, _PLAYER.c.id),
+    )
+    .join(COURSE, COURSE.c.id == _ENROLMENT.c.course_id)
+    .join(_ENTRY, _ENTRY.c.id == _ENROLMENT.c.entry_id)
+    .where(~COURSE.c.archived, ~_ENTRY.c.removed)
+)
+_ANY_FROZEN = _RUNNING.where(COURSE.c.frozen_at.is_not(None)).exists()
 
 
 def visible(
     player_id: sa.ColumnElement[int], finished_at: sa.ColumnElement[Any], viewer_id: int | None
 ) -> sa.ColumnElement[bool]:
-    """Whether a result may count on a board that this viewer sees. Their own always does."""
-    frozen_at = sa.func.min(COURSE.c.frozen_at)
-    earliest = sa.select(frozen_at).where(~COURSE.c.archived)  # looked up once, and settles most
-    own = _players(~ENTRY.c.removed, frozen_at).where(_OWN_PLAYER.c.id == player_id)
-    until = [sa.func.coalesce(each.scalar_subquery(), finished_at) for each in (earliest, own)]
-    thawed = sa.or_(*(finished_at <= each for each in until))
-    hidden = sa.select(ENTRY.c.id).where(ENTRY.c.hidden).correlate(None)
-    shown = player_id.not_in(_players(ENROLMENT.c.entry_id.in_(hidden))) & thawed
-    if viewer_id is None:
-        return shown
-    mine = (_OWN_PLAYER.c.id == viewer_id) | (_OWN_PLAYER.c.author_id == viewer_id)
-    return shown | player_id.in_(sa.select(_OWN_PLAYER.c.id).where(mine))
+    """Whether a result may count on a board that this viewer sees. Their own always does.
+
+    It is one limit on `finished_at` for each player, so an index skips whatever came later.
+    """
+    frozen_at = _FROZEN_AT.where(_PLAYER.c.id == player_id).correlate_except(
+        _PLAYER, _ENROLMENT, _ENTRY, COURSE
+    )
+    never = sa.literal(NEVER, finished_at.type)
+    return finished_at <= sa.case(
+        (player_id.in_(household(viewer_id or 0)), never),
+        (player_id.in_(_HIDDEN), sa.null()),
+        (_ANY_FROZEN, sa.func.coalesce(frozen_at.scalar_subquery(), never)),
+        else_=never,
+    )

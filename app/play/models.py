@@ -8,19 +8,28 @@ from app.db.columns import JsonText, table_of
 
 BEAT_BEST_KNOWN = sa.text("par_kind = 'best_known' AND result > par")
 RIVALLED = sa.text("rival_id IS NOT NULL")
-SCORED = sa.text("result IS NOT NULL")
+
+
+def index_of_personal_bests(table: str, *columns: str) -> sa.Index:
+    """SQLite uses a partial index only if a query spells its condition in the same way."""
+    return sa.Index(
+        f"ix_{table}_personal_bests",
+        *("venue", "personal_best", *columns),
+        sqlite_where=sa.text("personal_best = 1"),
+        postgresql_where=sa.text("personal_best"),
+    )
 
 
 class Game(SQLModel, table=True):
     __table_args__ = (
         sa.Index(None, "player_id", "venue", "created_at"),
-        # These cover the grades and the leaderboards: by the best game, and by the last few.
-        sa.Index(None, "venue", "player_id", "ranked", "result", "par", "finished_at", "helped"),
+        # These cover the grades and the boards by the last few games, and the boards by the best.
         sa.Index(
-            "ix_game_last_results",
-            *("venue", "player_id", "finished_at", "ranked", "helped", "result", "par", "worst"),
-            sqlite_where=SCORED,
-            postgresql_where=SCORED,
+            "ix_game_results",
+            *("venue", "player_id", "finished_at", "result", "par", "ranked", "helped", "worst"),
+        ),
+        index_of_personal_bests(
+            "game", "player_id", "finished_at", "ranked", "helped", "result", "par"
         ),
         sa.Index(
             None, "finished_at", sqlite_where=BEAT_BEST_KNOWN, postgresql_where=BEAT_BEST_KNOWN
@@ -54,6 +63,7 @@ class Game(SQLModel, table=True):
     snapshot: dict[str, Any] = Field(sa_type=JsonText)
     finished_at: datetime | None
     result: float | None  # the score that counts, once finished; None if nothing does
+    personal_best: bool = False  # see app.play.personal_bests
 
 
 class Round(SQLModel, table=True):

@@ -1,7 +1,7 @@
 """Games in the database. The round is the busy path, so its statements are built once."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import sqlalchemy as sa
 
@@ -9,14 +9,20 @@ from app.db.columns import now
 from app.engine import snapshot
 from app.engine.position import Round
 from app.engine.reading import freeze
+from app.engine.setup import Role
 from app.play.clock import Clock
 from app.play.game import LiveGame, Terms, tidy
 from app.play.models import GAME, ROUND
+from app.play.personal_bests import unmark_outdone_games
 
 _ADD_ROUND = ROUND.insert()
 _ADVANCE = GAME.update().where(
     GAME.c.id == sa.bindparam("game"), GAME.c.step == sa.bindparam("expected_step")
 )
+_UNMARK = {
+    role: unmark_outdone_games(role).where(GAME.c.id == sa.bindparam("game"))
+    for role in get_args(Role)
+}
 _ROUNDS = sa.select(*(ROUND.c[name] for name in Round._fields))
 
 
@@ -27,6 +33,7 @@ class Overtaken(Exception):
 class Change(NamedTuple):
     game: dict[str, Any]
     round: dict[str, Any] | None
+    role: Role
 
 
 def _progress(game: LiveGame) -> dict[str, Any]:
@@ -42,13 +49,16 @@ def _progress(game: LiveGame) -> dict[str, Any]:
     }
     if position.over:
         values.update(finished_at=now(), result=game.result, par=game.par)
+        on_a_board = game.terms.ranked or game.terms.helped
+        values["personal_best"] = on_a_board and game.result is not None
     return values
 
 
 def change(game: LiveGame, played: Round | None) -> Change:
     """What to store for a game that has just taken one step."""
     row = None if played is None else {"game_id": game.id, **played._asdict()}
-    return Change({"game": game.id, "expected_step": game.step - 1, **_progress(game)}, row)
+    values = {"game": game.id, "expected_step": game.step - 1, **_progress(game)}
+    return Change(values, row, game.position.setup.role)
 
 
 def apply(connection: sa.Connection, changes: list[Change]) -> None:
@@ -57,6 +67,9 @@ def apply(connection: sa.Connection, changes: list[Change]) -> None:
         games = [each.game for each in changes if ("result" in each.game) == ended]
         if games and connection.execute(_ADVANCE, games).rowcount != len(games):
             raise Overtaken
+    for each in changes:
+        if each.game.get("personal_best"):
+            connection.execute(_UNMARK[each.role], {"game": each.game["game"]})
     if rounds := [each.round for each in changes if each.round]:
         connection.execute(_ADD_ROUND, rounds)
 

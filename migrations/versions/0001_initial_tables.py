@@ -91,6 +91,9 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("entry", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_entry_course_id"), ["course_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_entry_hidden_course_id"), ["hidden", "course_id"], unique=False
+        )
 
     op.create_table(
         "game",
@@ -115,6 +118,7 @@ def upgrade() -> None:
         sa.Column("snapshot", sa.Text(), nullable=False),
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("result", sa.Float(), nullable=True),
+        sa.Column("personal_best", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["player_id"], ["player.id"], name=op.f("fk_game_player_id"), ondelete="CASCADE"
         ),
@@ -133,15 +137,29 @@ def upgrade() -> None:
             postgresql_where=sa.text("par_kind = 'best_known' AND result > par"),
         )
         batch_op.create_index(
-            "ix_game_last_results",
-            ["venue", "player_id", "finished_at", "ranked", "helped", "result", "par", "worst"],
+            "ix_game_personal_bests",
+            [
+                "venue",
+                "personal_best",
+                "player_id",
+                "finished_at",
+                "ranked",
+                "helped",
+                "result",
+                "par",
+            ],
             unique=False,
-            sqlite_where=sa.text("result IS NOT NULL"),
-            postgresql_where=sa.text("result IS NOT NULL"),
+            sqlite_where=sa.text("personal_best = 1"),
+            postgresql_where=sa.text("personal_best"),
         )
         batch_op.create_index(
             batch_op.f("ix_game_player_id_venue_created_at"),
             ["player_id", "venue", "created_at"],
+            unique=False,
+        )
+        batch_op.create_index(
+            "ix_game_results",
+            ["venue", "player_id", "finished_at", "result", "par", "ranked", "helped", "worst"],
             unique=False,
         )
         batch_op.create_index(
@@ -150,11 +168,6 @@ def upgrade() -> None:
             unique=False,
             sqlite_where=sa.text("rival_id IS NOT NULL"),
             postgresql_where=sa.text("rival_id IS NOT NULL"),
-        )
-        batch_op.create_index(
-            batch_op.f("ix_game_venue_player_id_ranked_result_par_finished_at_helped"),
-            ["venue", "player_id", "ranked", "result", "par", "finished_at", "helped"],
-            unique=False,
         )
 
     op.create_table(
@@ -271,6 +284,7 @@ def upgrade() -> None:
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("result", sa.Float(), nullable=True),
         sa.Column("par", sa.Float(), nullable=False),
+        sa.Column("personal_best", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["bot_id"], ["player.id"], name=op.f("fk_run_bot_id"), ondelete="CASCADE"
         ),
@@ -281,9 +295,23 @@ def upgrade() -> None:
         sa.UniqueConstraint("bot_id", "request_key", name=op.f("uq_run_bot_id_request_key")),
     )
     with op.batch_alter_table("run", schema=None) as batch_op:
+        batch_op.create_index(
+            "ix_run_personal_bests",
+            ["venue", "personal_best", "bot_id", "finished_at", "result"],
+            unique=False,
+            sqlite_where=sa.text("personal_best = 1"),
+            postgresql_where=sa.text("personal_best"),
+        )
         batch_op.create_index(batch_op.f("ix_run_player_id"), ["player_id"], unique=False)
         batch_op.create_index(
-            batch_op.f("ix_run_venue_player_id"), ["venue", "player_id"], unique=False
+            batch_op.f("ix_run_venue_bot_id_finished_at_result"),
+            ["venue", "bot_id", "finished_at", "result"],
+            unique=False,
+        )
+        batch_op.create_index(
+            batch_op.f("ix_run_venue_player_id_personal_best"),
+            ["venue", "player_id", "personal_best"],
+            unique=False,
         )
 
     op.create_table(
@@ -446,8 +474,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("player_id", "course_id", name=op.f("pk_enrolment")),
     )
     with op.batch_alter_table("enrolment", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_enrolment_course_id"), ["course_id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_enrolment_entry_id"), ["entry_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_enrolment_course_id_player_id_entry_id"),
+            ["course_id", "player_id", "entry_id"],
+            unique=False,
+        )
+        batch_op.create_index(
+            batch_op.f("ix_enrolment_entry_id_player_id"), ["entry_id", "player_id"], unique=False
+        )
 
     op.create_table(
         "leg",
