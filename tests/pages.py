@@ -13,6 +13,12 @@ def assert_fits(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def ready(page, selector):
+    """Wait for a page that a click has led to. It is drawn before its scripts have run."""
+    page.wait_for_selector(selector, state="attached")
+    page.wait_for_load_state()
+
+
 def tap_board(page, across, down):
     """Pick the instance at these shares of the board's width and height."""
     box = page.locator(".pick").bounding_box()

@@ -117,8 +117,8 @@ async def _inside(request: Request, player: Caller, code: str) -> tuple[Hub, boo
 @router.get("/{code}", response_model=RoomReply)
 async def get_room(request: Request, player: Caller, code: str) -> Response:
     """The state that an event holds, for a program that would rather ask."""
-    hub, staff = await _inside(request, player, code)
-    return as_json(state_json(await hub.fresh(urgent=staff), player.id))
+    hub, _ = await _inside(request, player, code)
+    return as_json(state_json(await hub.settled(), player.id))
 
 
 @router.get(

@@ -1,6 +1,6 @@
 """What the instructor and the timer do to a room. Each step is safe to ask for twice."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from app.db.columns import now
@@ -17,8 +17,9 @@ MOST_SECONDS = 3 * 3600
 NO_TIMER = {"deadline": None, "paused_at": None}
 
 
-def _timer(seconds: float | None) -> dict[str, Any]:
-    return NO_TIMER | ({"deadline": now() + timedelta(seconds=seconds)} if seconds else {})
+def _timer(seconds: float | None, paused_at: datetime | None = None) -> dict[str, Any]:
+    deadline = None if seconds is None else (paused_at or now()) + timedelta(seconds=seconds)
+    return {"deadline": deadline, "paused_at": paused_at}
 
 
 def _same_game(hall: Hall, room: Room) -> bool:
@@ -137,20 +138,17 @@ async def pause(site: Site, room: Room, paused: bool) -> None:
         current = hall.room
         if current.phase != "voting" or paused == (current.paused_at is not None):
             return None
-        if paused:
-            return Change({"paused_at": now()})
-        left = seconds_left(current)
-        deadline = None if left is None else now() + timedelta(seconds=left)
-        return Change({"paused_at": None, "deadline": deadline})
+        return Change({"paused_at": now()} if paused else _timer(seconds_left(current)))
 
     await edit(site, room.code, decide)
 
 
 async def set_timer(site: Site, room: Room, seconds: int | None) -> None:
-    """For every round from now on, starting with one that is open."""
+    """For every round from now on, starting with one that is open. A pause goes on."""
 
     def decide(hall: Hall) -> Change:
-        return Change({"seconds": seconds} | _timer(seconds if hall.room.phase == "voting" else 0))
+        running = _timer(seconds, hall.room.paused_at) if hall.room.phase == "voting" else {}
+        return Change({"seconds": seconds} | running)
 
     await edit(site, room.code, decide)
 
@@ -164,10 +162,11 @@ async def show(site: Site, room: Room, game_id: str | None, t: int = 0) -> None:
 
     def decide(hall: Hall) -> Change | None:
         runs = {member.run.game_id: member.run for member in hall.present if member.run}
-        if game_id is not None and (hall.room.phase != "finished" or game_id not in runs):
+        run = runs.get(game_id or "") if hall.room.phase == "finished" else None
+        if run and t <= run.t:
+            return Change({"shown_id": game_id, "shown_t": t})
+        if game_id not in (None, room.shown_id):
             raise Invalid("Only a game of this race can be shown, once the race is over.")
-        if game_id is None or t > runs[game_id].t:
-            return Change({"shown_id": None, "shown_t": 0}) if hall.room.shown_id else None
-        return Change({"shown_id": game_id, "shown_t": t})
+        return Change({"shown_id": None, "shown_t": 0}) if hall.room.shown_id else None
 
     await edit(site, room.code, decide)

@@ -1,7 +1,7 @@
 """A room at one moment: its row, its people and its game, as one snapshot of the database."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -12,8 +12,8 @@ from app.db.columns import now
 from app.engine.position import Round
 from app.engine.reading import freeze
 from app.levels.catalog import Level, levels
-from app.play import store
-from app.play.game import LiveGame, tidy
+from app.play import records, store
+from app.play.game import LiveGame, Terms, tidy
 from app.play.live import LiveGames
 from app.play.models import GAME
 from app.rooms.models import MEMBER, ROOM, TALLY, Room
@@ -71,6 +71,7 @@ class Hall:
     members: dict[int, Member]  # by player, in order of arrival
     games: list[LiveGame]
     log: list[Revealed]
+    race_terms: Terms | None = None  # of each member's game
     # What has been drawn or worked out for this step, shared by its snapshots.
     memo: dict[Any, Any] = field(default_factory=dict)
 
@@ -98,6 +99,13 @@ class Hall:
         return self.room.phase in ("voting", "closed")
 
     @property
+    def game_round(self) -> int | None:
+        """The round of the hall's own game that is being asked, or has just been revealed."""
+        if self.games and (self.asking or self.room.phase == "revealed"):
+            return self.game.position.t + self.asking
+        return None
+
+    @property
     def game_log(self) -> list[Revealed]:
         """The rounds of the game now in play."""
         return self.log[len(self.log) - self.game.position.t :] if self.games else []
@@ -119,6 +127,12 @@ class Hall:
     @cached_property
     def voted(self) -> int:
         return self.votes.total()
+
+    @property
+    def shown(self) -> Member | None:
+        """Whose game of a race is on the projector."""
+        game_id = self.room.shown_id
+        return next((m for m in self.present if m.run and m.run.game_id == game_id), None)
 
     def name_of(self, player_id: int) -> str:
         member = self.members.get(player_id)
@@ -214,7 +228,7 @@ async def load(site: Site, query: sa.Select[Any], known: Hall | None = None) -> 
             return None
         members = read_members(connection, room.id)
         if known and (known.room.id, known.room.step) == (room.id, room.step):
-            return Hall(room, members, known.games, known.log, known.memo), None
+            return replace(known, room=room, members=members), None
         progress = sa.select(GAME.c.step, GAME.c.t).where
         games = [connection.execute(progress(GAME.c.id == each)).one() for each in room.game_ids]
         log = _read_log(
@@ -228,6 +242,9 @@ async def load(site: Site, query: sa.Select[Any], known: Hall | None = None) -> 
         hall, steps = found
         if steps is None:
             return hall
+        if level := hall.level:
+            terms = Terms.of(level)._replace(venue=venue_of(hall.room), ranked=False)
+            return replace(hall, race_terms=await records.with_site_par(site, level.setup, terms))
         logs[venue_of(hall.room)] = hall.log
         hall.games.extend([await cache.get(game_id) for game_id in hall.room.game_ids])
         if [game.step for game in hall.games] == steps:

@@ -21,7 +21,7 @@ from app.rooms.modes import MODES
 from app.site import Site
 
 log = logging.getLogger(__name__)
-COUNT_SECONDS = 0.2  # joins and votes are read no more often than this
+COUNT_SECONDS = 0.2  # the screens count joins and votes no more often than this
 TICK_SECONDS = 0.6  # for a race's board, simulated students, and another try after a failure
 BEAT_SECONDS = 15
 MOST_STREAMS_EACH = 8
@@ -57,6 +57,8 @@ class Hub:
         self._stale, self._urgent = asyncio.Event(), asyncio.Event()
         self._next_read = asyncio.Event()
         self._reading = False
+        self._readers = 0  # who wait in `settled` for the next read
+        self._crowded = False  # whether the last read had several
         self._chore: asyncio.Task[None] | None = None
 
     def notice(self, urgent: bool) -> None:
@@ -64,18 +66,26 @@ class Hub:
         if urgent:
             self._urgent.set()
 
-    async def fresh(self, urgent: bool = True) -> Hall:
+    async def fresh(self) -> Hall:
         """The room as it is now, or later."""
+        return await self._after_a_read(urgent=True)
+
+    async def settled(self) -> Hall:
+        """The room with every change that this server has heard of. Mostly that takes no read.
+
+        A lone reader gets one at once. A crowd waits, to share one.
+        """
+        if not (self._stale.is_set() or self._reading):
+            return self.hall
+        self._readers += 1
+        return await self._after_a_read(urgent=not self._crowded)
+
+    async def _after_a_read(self, urgent: bool) -> Hall:
         read = self._next_read
         self.notice(urgent)
         if not self.gone:
             await read.wait()
         return self.hall
-
-    async def settled(self) -> Hall:
-        """The room with every change that this server has heard of. Mostly that takes no read."""
-        behind = self._stale.is_set() or self._reading
-        return await self.fresh(urgent=False) if behind else self.hall
 
     @contextmanager
     def listen(self, player_id: int, staff: bool) -> Iterator[Listener]:
@@ -122,7 +132,7 @@ class Hub:
         self._urgent.clear()
         before = self.hall
         read, self._next_read = self._next_read, asyncio.Event()
-        self._reading = True
+        self._reading, self._crowded, self._readers = True, self._readers > 1, 0
         try:
             hall = await load(self.site, latest(before.room.code), before)
         except Refusal:

@@ -107,16 +107,14 @@ class Screens:
         return await _once(hall, screen, draw)
 
     async def _replay(self, hall: Hall) -> Replay | None:
-        site, t = self._site, hall.room.shown_t
-        for member in hall.present:
-            if member.run and member.run.game_id == hall.room.shown_id:
-                game = await site.part(LiveGames).get(member.run.game_id)
-                rounds = await service.latest_rounds(site, game, t)
-                if t < game.position.t:
-                    game = game._replace(position=await service.position_after(site, game, t))
-                screen = Screen.of(game, game.position.setup.role)
-                return Replay(member.name, screen, rounds, member.run.t)
-        return None
+        site, t, member = self._site, hall.room.shown_t, hall.shown
+        if member is None or member.run is None:
+            return None
+        game = await site.part(LiveGames).get(member.run.game_id)
+        rounds = await service.latest_rounds(site, game, t)
+        if t < game.position.t:
+            game = game._replace(position=await service.position_after(site, game, t))
+        return Replay(Screen.of(game, game.position.setup.role), rounds)
 
 
 async def _once(hall: Hall, key: str, draw: Callable[[], Awaitable[bytes]]) -> bytes:

@@ -19,7 +19,7 @@ from app.rooms.changes import NO_SUCH_ROOM, Change, Work, edit
 from app.rooms.hall import Hall, latest, load
 from app.rooms.models import MEMBER, ROOM, Room
 from app.rooms.modes import MODES
-from app.rooms.modes.base import MOST_ROUNDS, Wish, deal
+from app.rooms.modes.base import Wish, deal
 from app.site import Site
 
 CODE_LENGTH = 6  # 191 million codes
@@ -32,9 +32,10 @@ async def _planned(site: Site, wish: Wish, **values: Any) -> tuple[Room, LiveGam
     """A room and its game, not yet stored."""
     if wish.mode not in MODES:
         raise Invalid(f"mode must be one of {', '.join(MODES)}.")
-    if (wish.rounds or 0) > MOST_ROUNDS:
-        raise Invalid(f"A hall plays at most {MOST_ROUNDS:,} rounds.")
-    plan = await MODES[wish.mode].plan(site, wish)
+    mode = MODES[wish.mode]
+    if (wish.rounds or 0) > mode.most_rounds:
+        raise Invalid(f"A game of “{mode.title}” has at most {mode.most_rounds:,} rounds.")
+    plan = await mode.plan(site, wish)
     room = Room(
         **values,
         created_at=now(),

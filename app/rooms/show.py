@@ -27,10 +27,8 @@ SHADES = 4
 
 
 class Replay(NamedTuple):
-    name: str
     screen: Screen
     rounds: list[Round]
-    length: int
 
 
 class Show:

@@ -8,6 +8,7 @@ from app.gauntlet import stages
 from app.play.records import SEEDS
 from mistakebound.client import Bot, Site, play_gauntlet, resume
 from tests.bots.running import EXAMPLES, new_token
+from tests.rooms.halls import Hall
 from tests.server import PROJECT
 
 BISECTING = runpy.run_path(EXAMPLES / "bisecting.py")["adversary"]
@@ -78,6 +79,14 @@ def test_a_game_that_beats_a_record_becomes_par_and_proof(own_server):
     sandbox = {"role": "nature", "class": record["class"], "opponent": "ellipsoid"}
     for body in ({"level": "outlast-the-ellipsoid"}, sandbox):
         assert site.request("POST", "/games", body)["par"] == 16
+    race = Hall(own_server, 1, mode="race", level="outlast-the-ellipsoid")
+    race.open(1)
+    assert race.host.post(f"{race.path}/game", headers=race.members[0]).json()["par"] == 16
+    assert Hall(own_server, mode="nature", level="outlast-the-ellipsoid").state()["par"] == 16
+    staff = own_server.instructor()
+    room = staff.post("/rooms", data={"mode": "race", "level": "outlast-the-ellipsoid"}).url.path
+    staff.post(f"{room}/advance", data={"cue": "1-0-lobby-0"})
+    assert "<dt>par</dt><dd>16</dd>" in staff.get(f"{room}/projector").text
     stranger = own_server.guest()
     assert "· par 16" in stranger.get("/").text
     assert "Par is 16" in stranger.get("/leaderboards/outlast-the-ellipsoid").text

@@ -1,50 +1,59 @@
 """One lecture plays all five modes, and the server is killed in the middle of each."""
 
-import time
+from itertools import cycle
 
 from playwright.sync_api import expect
 
-from tests.pages import answer, assert_accessible, assert_fits, tap_board
+from tests.pages import answer, assert_accessible, assert_fits, ready, tap_board
 from tests.rooms.halls import Hall
 from tests.rooms.proxy import buffering_proxy
 
-expect.set_options(timeout=20_000)
-DOUBLE_PRESS_SECONDS = 0.55
+UNHURRIED = """{
+  let now = 0;
+  Object.defineProperty(Event.prototype, "timeStamp", { get: () => (now += 1000) });
+}"""  # no two presses count as a double one
 
 
 class Lecture:
     def __init__(self, server, open_page):
         staff = server.cookies_of(server.instructor())
         calm = {"reduced_motion": "reduce"}
-        self.server, self.pressed = server, {}
         self.controls = open_page(server, "/rooms", storage_state=staff, **calm)
+        self.controls.add_init_script(UNHURRIED)
         self.controls.fill("#labels [name=rounds]", "1")
         self.controls.locator(".modes button").first.click()
         self.code = self.controls.inner_text(".code")
         path = f"/rooms/{self.code}/projector"
         self.projector = open_page(server, path, storage_state=staff, **calm)
+        self.projector.evaluate(UNHURRIED)
+        self.server, self.clickers = server, cycle([self.controls, self.projector])
         self.phones = [open_page(server, f"/r/{self.code}", phone=True, **calm) for _ in range(2)]
         typist = open_page(server, "/", phone=True, color_scheme="dark", **calm)
         typist.fill("[name=code]", self.code.lower())
         typist.keyboard.press("Enter")
         self.phones.append(typist)
         expect(self.projector.locator(".count b")).to_have_text("3")
+        self.expect("lobby")
+        self.catch_up()
 
     def press(self, phase, button=None):
         """By the clicker or the space bar in turn, or by a button of the controls."""
-        screens = [self.controls] if button else [self.controls, self.projector]
-        screen = min(screens, key=lambda each: self.pressed.get(each, 0))
-        time.sleep(max(0, self.pressed.get(screen, 0) + DOUBLE_PRESS_SECONDS - time.monotonic()))
         if button:
-            screen.get_by_role("button", name=button).click()
+            self.controls.get_by_role("button", name=button).click()
         else:
+            screen = next(self.clickers)
             screen.keyboard.press("Space" if screen is self.controls else "PageDown")
-        self.pressed[screen] = time.monotonic()
         self.expect(phase)
 
     def expect(self, phase):
-        self.controls.wait_for_selector(f".deck[data-phase={phase}]")
+        ready(self.controls, f".deck[data-phase={phase}]")
         self.projector.wait_for_selector(f".title.{phase}")
+        self.phase = phase
+
+    def catch_up(self):
+        """A phone that lags behind would vote in the round before."""
+        for phone in self.phones:
+            ready(phone, f".handset [data-phase={self.phase}]")
 
     def vote(self, *labels):
         for phone, label in zip(self.phones, labels, strict=True):
@@ -52,17 +61,22 @@ class Lecture:
             expect(phone.locator(".counted")).to_contain_text("+1" if label == "plus" else "−1")
 
     def crash(self):
+        """The screens would reconnect by themselves too, but only after a pause."""
         self.server.kill()
         self.server.start()
+        for screen in self.controls, self.projector, *self.phones:
+            screen.evaluate("dispatchEvent(new Event('online'))")
 
     def next_game(self, mode, level=None, rounds=None):
         self.controls.click("text=Play another game")
+        ready(self.controls, ".modes")
         if level:
             self.controls.select_option(f"#{mode} [name=level]", level)
         if rounds:
             self.controls.fill(f"#{mode} [name=rounds]", str(rounds))
         self.controls.click(f"#{mode} button")
         self.expect("lobby")
+        self.catch_up()
 
     def tally(self):
         return self.projector.locator(".tally span").all_inner_texts()
@@ -74,7 +88,8 @@ class Lecture:
 def learn_my_labels(lecture):
     phones, projector = lecture.phones, lecture.projector
     phones[0].fill("[name=name]", "<b>Zoë</b>")
-    phones[0].click("text=Change")
+    with phones[0].expect_event("load"):
+        phones[0].click("text=Change")
     expect(projector.locator(".chips")).to_contain_text("<b>Zoë</b>")
     lecture.press("voting")
     names = [phone.inner_text("#nickname") for phone in phones]
@@ -85,6 +100,10 @@ def learn_my_labels(lecture):
     for screen in projector, lecture.controls, phones[2]:
         assert_accessible(screen)
     assert_fits(phones[2])
+    lecture.controls.set_viewport_size(phones[0].viewport_size)
+    assert_fits(lecture.controls)
+    for needed in "[data-next]", ".counts progress":
+        expect(lecture.controls.locator(needed)).to_be_in_viewport(ratio=1)
     lecture.crash()
     lecture.press("closed")
     assert lecture.tally() == ["2", "1"]
@@ -92,6 +111,7 @@ def learn_my_labels(lecture):
     expect(phones[0].locator(".receipt")).to_contain_text("You were wrong")
     expect(phones[2].locator(".receipt")).to_contain_text("You were right")
     lecture.press("interlude")
+    lecture.catch_up()
     lecture.press("voting")
     lecture.vote("minus", "minus", "minus")
     lecture.press("closed")
@@ -103,8 +123,7 @@ def learn_my_labels(lecture):
 
 def hall_is_the_learner(lecture):
     lecture.next_game("learner", "guess-the-threshold", rounds=1)
-    lecture.controls.keyboard.press("Space")
-    lecture.expect("voting")
+    lecture.press("voting")
     first = lecture.phones[0]
     lecture.vote("minus", "minus", "plus")
     second_tab = first.context.new_page()
@@ -118,7 +137,7 @@ def hall_is_the_learner(lecture):
     lecture.press("revealed")
     assert lecture.tally() == ["2", "1"]
     lecture.press("finished")
-    assert len(lecture.compared()) == 4  # the hall, Halving, its best member and par
+    assert len(lecture.compared()) == 4  # the hall, Halving, the best student and par
 
 
 def hall_is_the_version_space(lecture):
@@ -167,6 +186,7 @@ def race(lecture):
 
     for phone in winner, second:
         phone.click(".placard button")
+        ready(phone, ".pick")
         force(phone, 8)
     lecture.crash()
     force(winner, 4)

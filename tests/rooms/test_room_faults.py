@@ -3,7 +3,10 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from app.db.columns import now
+from app.rooms.models import ROOM
 from tests.rooms.halls import Hall, refusal
+from tests.waiting import until
 
 
 def until_revealed(hall):
@@ -30,9 +33,10 @@ def test_a_killed_server_comes_back_with_the_round_its_votes_and_its_timer(own_s
     x = hall.open(1).json()["x"]
     for member in hall.members:
         hall.vote(member, 1, -1)
-    timed.open(1, seconds=2)
+    timed.open(1, seconds=3600)
     assert timed.vote(timed.members[0], 1, -1).status_code == 200
     own_server.kill()
+    own_server.sql(ROOM.update().filter_by(code=timed.code).values(deadline=now()))
     own_server.start()
     with hall.events(hall.members[0]) as events:
         state = next(events)
@@ -73,9 +77,11 @@ def test_codes_are_forgiving_to_type_and_slow_to_guess(own_server):
     assert refusal(guesser.post(f"{ended.path}/join")) == (409, "finished")
     assert "No room has this code" in student.post("/r", data={"code": "AAAAAA"}).text
 
-    statuses = [guesser.post(f"/rooms/A{n}/join").status_code for n in range(14)]
-    assert (statuses[0], statuses[-1]) == (404, 429)
-    assert guesser.post(f"{hall.path}/join").status_code == 429  # else it would tell right codes
+    def guess(code):
+        return guesser.get(f"/rooms/{code}").status_code
+
+    assert (guess("A"), guess(hall.code)) == (404, 403)
+    until(lambda: guess("A") == guess(hall.code) == 429)  # else it would tell right codes
     hall.join()
 
     assert any(stranger.get(f"/r/A{n}").status_code == 429 for n in range(1000))

@@ -1,7 +1,6 @@
 """The controls, rehearsal and a course's records, without a browser."""
 
 import re
-import time
 
 import pytest
 
@@ -9,6 +8,7 @@ from app.levels.catalog import levels
 from app.rooms.modes import MODES
 from tests.courses.classroom import Classroom, ok, table
 from tests.rooms.halls import Hall, refusal
+from tests.waiting import until
 
 
 @pytest.fixture(scope="module")
@@ -35,13 +35,6 @@ def advance(staff, hall):
     ok(staff.post(f"{hall.path}/advance", data={"cue": cue(staff, hall)}))
 
 
-def until(done):
-    deadline = time.monotonic() + 60
-    while not done():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 def test_a_press_that_arrives_twice_moves_once(staff, hosted):
     hall = hosted()
     for expected in (1, "voting"), (1, "revealed"), (2, "voting"):
@@ -60,6 +53,17 @@ def test_a_pause_stops_the_votes_and_the_timer(staff, hosted):
     advance(staff, hall)
     assert hall.vote(hall.members[0], 1, 1).status_code == 200
     assert hall.state()["deadline"] > before
+
+
+def test_a_new_timer_does_not_end_a_pause(staff, hosted):
+    hall = hosted(1)
+    hall.open(1)
+    ok(staff.post(f"{hall.path}/pause", data={"on": "true"}))
+    ok(staff.post(f"{hall.path}/timer", data={"seconds": 600}))
+    assert (hall.state()["open"], hall.state()["deadline"]) == (False, None)
+    advance(staff, hall)
+    assert hall.state()["open"]
+    assert hall.state()["deadline"]
 
 
 def test_a_lock_and_a_removal_keep_people_out_until_they_are_undone(staff, hosted, bot):
@@ -179,6 +183,19 @@ def test_learners_whom_the_race_cuts_short_share_a_place_whatever_their_pars(sta
     hall.reveal(1)
     board = ok(staff.get(hall.path)).text
     assert (board.count("<li><b>1</b>"), board.count("unfinished")) == (3, 3)
+
+
+def test_a_replay_ends_when_its_player_is_removed(staff, hosted):
+    hall = hosted(1, mode="race", level="first-game")
+    hall.open(1)
+    game = ok(hall.host.post(f"{hall.path}/game", headers=hall.members[0]))
+    hall.reveal(1)
+    ok(staff.post(f"{hall.path}/show", data={"game": game["id"]}))
+    assert "Round 0 of 0" in staff.get(hall.path).text
+    [person] = re.findall(r"/people/\d+", staff.get(f"{hall.path}/people").text)
+    ok(staff.post(hall.path + person, data={"removed": "true"}))
+    assert "Play another game" in staff.get(hall.path).text
+    ok(staff.post(f"{hall.path}/advance", data={"cue": "1-1-finished-0"}))
 
 
 def test_a_host_who_leaves_the_course_loses_its_rooms(server, staff, api):

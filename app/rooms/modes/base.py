@@ -15,7 +15,7 @@ from app.engine.referee import Move
 from app.engine.setup import Setup
 from app.engine.solver.par import UNKNOWN, Par
 from app.levels.catalog import Level
-from app.play import starting, store
+from app.play import records, starting, store
 from app.play.game import LiveGame, Terms
 from app.ranking import with_ranks
 from app.rooms.changes import Change, Work
@@ -60,6 +60,7 @@ class Mode:
     summary: ClassVar[str]
     asks: ClassVar[str | None] = "prediction"  # the field that a phone sends
     usual_rounds: ClassVar[int | None] = None
+    most_rounds: ClassVar[int] = MOST_ROUNDS
 
     async def plan(self, site: Site, wish: Wish) -> Plan:
         return Plan(self.title)
@@ -160,6 +161,7 @@ def ranked(members: Sequence[Member], key: Callable[[Member], Any]) -> list[Plac
 async def deal(site: Site, room: Room, setup: Setup, par: Par) -> LiveGame:
     """A new game for the hall, not yet stored."""
     terms = Terms(venue_of(room), par=par.value, par_kind=par.kind)
+    terms = await records.with_site_par(site, setup, terms)
     game = await starting.deal(site, room.player_id, setup, terms)
     if game.position.over:
         raise Invalid(f"{setup.hypotheses} leaves nothing to ask. Choose a larger class.")

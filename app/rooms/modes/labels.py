@@ -18,7 +18,6 @@ from app.rooms.modes.base import Dealt, Mode, Plan, Question, Wish, deal
 from app.site import Site
 
 USUAL_ROUNDS = 7
-MOST_ROUNDS = 16
 CANDIDATES = 100
 # The 26 rules "+1 iff the nickname holds this letter" are the class of one spam word.
 LETTERS = Words(n=len(ascii_uppercase))
@@ -38,10 +37,9 @@ class Labels(Mode):
         "Then you must follow a rule about their nicknames, and it can."
     )
     usual_rounds = USUAL_ROUNDS
+    most_rounds = 16
 
     async def plan(self, site: Site, wish: Wish) -> Plan:
-        if (wish.rounds or 0) > MOST_ROUNDS:
-            raise Invalid(f"Each half of “{self.title}” has at most {MOST_ROUNDS} rounds.")
         return Plan(self.title, rounds=wish.rounds or USUAL_ROUNDS)
 
     def over(self, hall: Hall) -> bool:

@@ -10,9 +10,9 @@ from app.engine.referee import Move
 from app.errors import Forbidden
 from app.levels.catalog import Level, levels
 from app.play import service, starting, store
-from app.play.game import Terms, shortfall
+from app.play.game import shortfall
 from app.rooms.changes import Change
-from app.rooms.hall import Hall, Placed, Run, hold_room, venue_of
+from app.rooms.hall import Hall, Placed, Run, hold_room
 from app.rooms.models import MEMBER
 from app.rooms.modes.base import Mode, Plan, Wish, ranked
 from app.site import Site
@@ -75,10 +75,9 @@ class Race(Mode):
 
 async def enter(site: Site, hall: Hall, player_id: int) -> str:
     """The id of the member's one game of this race, which is dealt when first asked for."""
-    level, room = hall.level, hall.room
-    if level is None:
+    level, terms, room = hall.level, hall.race_terms, hall.room
+    if level is None or terms is None:
         raise Invalid("This room is not running a race.")
-    terms = Terms.of(level)._replace(venue=venue_of(room), ranked=False)
     game = await starting.deal(site, player_id, level.setup, terms)
     own = (MEMBER.c.room_id == room.id) & (MEMBER.c.player_id == player_id) & ~MEMBER.c.removed
 
