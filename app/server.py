@@ -9,7 +9,7 @@ from contextlib import closing, nullcontext, suppress
 import segno
 import uvicorn
 
-from app.db.sqlite import claim
+from app.db.locks import claim
 from app.engine.errors import Invalid
 from app.errors import Unavailable
 from app.main import create_app
@@ -19,6 +19,9 @@ from app.web import stopping, tracing
 
 EVERYWHERE = "0.0.0.0"
 OPEN_FILES = 10_240  # a hall's streams; the most that macOS grants
+
+# On Windows, asyncio's own loop stops listening for good if a phone hangs up while it connects.
+LOOP = "winloop:new_event_loop" if sys.platform == "win32" else "auto"
 
 
 class _Server(uvicorn.Server):
@@ -55,6 +58,7 @@ def serve(settings: Settings) -> None:
                 log_config=None,
                 access_log=False,  # personal links are secrets, and they are addresses
                 server_header=False,
+                loop=LOOP,
                 ws="none",
                 backlog=4096,
                 timeout_keep_alive=75,

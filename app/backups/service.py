@@ -7,8 +7,9 @@ from pathlib import Path
 from app.db.backend import Backend, complete_or_absent
 from app.db.copying import copy_site
 from app.db.database import backend_of
+from app.db.locks import claim
 from app.db.migrate import revision_of
-from app.db.sqlite import Sqlite, claim, connect
+from app.db.sqlite import Sqlite, connect
 from app.engine.errors import Invalid
 from app.errors import NotFound, Taken
 from app.settings import Settings

@@ -120,3 +120,9 @@ def complete_or_absent(file: Path) -> Iterator[Path]:
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
         draft.replace(file)
+    if os.name == "posix":  # where a new name is on disk only once its folder is
+        parent = os.open(file.parent, os.O_RDONLY)
+        try:
+            os.fsync(parent)
+        finally:
+            os.close(parent)

@@ -65,9 +65,14 @@ class Postgres(Backend):
 
     @contextmanager
     def transaction(self, connection: sa.Connection) -> Iterator[None]:
-        with connection.begin():
-            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({WRITING})")
-            yield
+        try:
+            with connection.begin():
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({WRITING})")
+                yield
+        except sa.exc.DBAPIError as error:
+            if self.trouble(error) == READ_ONLY:  # a session stays so after its database recovers
+                connection.invalidate()
+            raise
 
     @contextmanager
     def restructuring(self) -> Iterator[sa.Connection]:

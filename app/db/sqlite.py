@@ -1,6 +1,7 @@
 """The default database: one file in the data folder."""
 
 import errno
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -8,12 +9,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 import sqlalchemy as sa
-from filelock import BaseFileLock, FileLock, Timeout
 
-from app.db.backend import DISK_FULL, LOCK_SECONDS, LOCKED, READ_ONLY, Backend, first_line
+from app.db.backend import DISK_FULL, LOCK_SECONDS, LOCKED, READ_ONLY, Backend
+from app.db.locks import WriteLock, claim
 from app.errors import Unavailable
 
 DAMAGED = "the file is damaged, or is not a database"
+GONE = "a file of the database has been moved, replaced or deleted"
 CAUSES = {
     sqlite3.SQLITE_FULL: DISK_FULL,
     sqlite3.SQLITE_BUSY: LOCKED,
@@ -29,16 +31,16 @@ CAUSES = {
 class Sqlite(Backend):
     def __init__(self, file: Path) -> None:
         self.file, self.name = file, str(file)
-        # Before SQLite 3.51.3, two processes that write or checkpoint at once can corrupt a WAL.
-        self._lock = FileLock(file.with_name("write.lock"), timeout=LOCK_SECONDS)
-        # macOS flushes the drive's own cache only with fullfsync.
-        durable = "journal_mode=WAL", "synchronous=FULL", "fullfsync=ON"
-        self.writing = engine_of(file, "rwc", "BEGIN IMMEDIATE", *durable, "foreign_keys=ON")
+        self._lock = WriteLock(file.with_name("write.lock"))
+        self._opened: dict[Path, os.stat_result] = {}
+        pragmas = "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"
+        self.writing = engine_of(file, "rwc", "BEGIN IMMEDIATE", *pragmas)
         self.reading = engine_of(file, "ro", "BEGIN")
 
     @contextmanager
     def transaction(self, connection: sa.Connection) -> Iterator[None]:
         with self._lock:
+            self._require_in_place()
             try:
                 with connection.begin():
                     yield
@@ -64,7 +66,16 @@ class Sqlite(Backend):
 
     def connect_to_write(self) -> sa.Connection:
         with self._lock:  # connecting turns the WAL on, if this is a restored copy
-            return super().connect_to_write()
+            self.writing.connect().close()
+        connection = super().connect_to_write()
+        self._opened = {path: path.stat() for path in (self.file, Path(f"{self.file}-wal"))}
+        return connection
+
+    def _require_in_place(self) -> None:
+        """SQLite would go on writing to a file that is gone, and call that a commit."""
+        for path, opened in self._opened.items():
+            if not os.path.samestat(opened, path.stat()):
+                raise FileNotFoundError(errno.ENOENT, "Replaced", str(path))
 
     def require_alone(self, connection: sa.Connection) -> None:
         with claim(self.file.parent):
@@ -78,11 +89,18 @@ class Sqlite(Backend):
         return super().revision() if self.file.exists() else None
 
     def trouble(self, error: Exception) -> str | None:
-        if isinstance(error, Timeout):
+        if isinstance(error, TimeoutError):
             return LOCKED
+        if isinstance(error, FileNotFoundError) and self._opened:
+            return GONE
         if isinstance(error, OSError):
             return DISK_FULL if error.errno == errno.ENOSPC else "the folder cannot be written"
         code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
+        # A file that turns read-only while it is open fails like a broken disk.
+        if code & 0xFF == sqlite3.SQLITE_IOERR and not all(
+            os.access(path, os.W_OK) for path in self._opened
+        ):
+            return READ_ONLY
         return CAUSES.get(code & 0xFF)
 
     def close(self) -> None:
@@ -90,6 +108,7 @@ class Sqlite(Backend):
         if self.writing.pool.checkedin():  # type: ignore[attr-defined]
             with self._lock:  # the last connection checkpoints as it closes
                 self.writing.dispose()
+        self._lock.close()
 
 
 def connect(file: Path, mode: str, *pragmas: str) -> sqlite3.Connection:
@@ -98,7 +117,7 @@ def connect(file: Path, mode: str, *pragmas: str) -> sqlite3.Connection:
     connection = sqlite3.connect(
         address, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
-    for pragma in pragmas:
+    for pragma in "fullfsync=ON", *pragmas:  # without it, macOS leaves data in the drive's cache
         connection.execute(f"PRAGMA {pragma}")
     return connection
 
@@ -113,19 +132,3 @@ def engine_of(file: Path, mode: str, begin: str, *pragmas: str) -> sa.Engine:
     )
     sa.event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
     return engine
-
-
-@contextmanager
-def claim(folder: Path) -> Iterator[BaseFileLock]:
-    """Games are cached in memory, so a SQLite site has one server."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        held = FileLock(folder / "server.lock", timeout=0, is_singleton=True).acquire()
-    except Timeout:
-        raise Unavailable(
-            f"Another server is using {folder}. Stop it, or choose a folder with --data."
-        ) from None
-    except OSError as error:
-        raise Unavailable(f"Cannot write in {folder}: {first_line(error)}.") from None
-    with held as lock:
-        yield lock

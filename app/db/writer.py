@@ -59,6 +59,7 @@ class Writer:
         except Exception as error:
             if getattr(error, "connection_invalidated", False):
                 if committing:
+                    self._wait_for_verdict()
                     _tell_loop(batch, self._on_doubt)
                 elif first_try:
                     return self._commit(batch, first_try=False)
@@ -68,6 +69,11 @@ class Writer:
         # One job spoiled the transaction. Halving the batch finds it and spares the others.
         half = len(batch) // 2
         return self._commit(batch[:half]) + self._commit(batch[half:])
+
+    def _wait_for_verdict(self) -> None:
+        """A COMMIT that was cut off may still arrive. The next turn to write comes after it."""
+        with suppress(sa.exc.DBAPIError), self._backend.transaction(self._connection):
+            pass
 
 
 def _tell_loop(batch: list[Job], callback: Callable[..., None], *arguments: Any) -> None:

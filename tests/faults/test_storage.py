@@ -1,7 +1,9 @@
 """Each fault of the storage has its message, loses nothing, and ends when its cause does."""
 
 import os
+import shutil
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing, contextmanager
 from random import Random
@@ -32,9 +34,36 @@ def locked_database(server):
         yield
 
 
-@pytest.mark.parametrize(
-    ("fault", "cause"), [(full_disk, "the disk is full"), (locked_database, "has locked")]
-)
+@contextmanager
+def read_only(server):
+    """As when a disk is mounted again read-only. Permissions would not stop an open file."""
+    files = [server.data / f"mistakebound.db{ending}" for ending in ("", "-wal")]
+    if not shutil.which("chattr") or subprocess.call(["chattr", "+i", *files]):
+        pytest.skip("only root on Linux can make an open file read-only")
+    try:
+        yield
+    finally:
+        subprocess.check_call(["chattr", "-i", *files])
+
+
+@contextmanager
+def moved_away(server):
+    if sys.platform == "win32":
+        pytest.skip("Windows lets nobody move an open file")
+    moved = server.data.rename(server.data.with_name("bin"))
+    yield
+    moved.rename(server.data)
+
+
+FAULTS = {
+    full_disk: "the disk is full",
+    locked_database: "has locked",
+    read_only: "the database is read-only",
+    moved_away: "has been moved, replaced or deleted",
+}
+
+
+@pytest.mark.parametrize(("fault", "cause"), FAULTS.items())
 def test_a_move_that_cannot_be_stored_is_refused_and_play_resumes(own_server, fault, cause):
     player = Soloist(own_server, Random(0))
     steps = player.steps()
