@@ -10,6 +10,7 @@ from __future__ import annotations
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import venv
@@ -46,6 +47,7 @@ def installed_browser() -> str | None:
 def become(command: list[str]) -> None:
     """Hand this process over, so that a signal sent to it reaches the server."""
     if os.name == "nt":  # exec there returns to the shell at once
+        signal.signal(signal.SIGINT, lambda *_: None)  # else Ctrl+C kills the server as it stops
         sys.exit(subprocess.call(command))
     os.execv(command[0], command)
 

@@ -1,7 +1,9 @@
 """The `mistakebound` command. Features add theirs in commands.py, and import lazily there."""
 
 import gc
+import io
 import os
+import sys
 from typing import Annotated
 
 import typer
@@ -59,6 +61,8 @@ def with_features() -> typer.Typer:
 def main() -> None:
     # The matrices are tiny, so extra BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe cannot spell every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with_features()(prog_name="mistakebound")
     except Refusal as refusal:

@@ -2,6 +2,8 @@
 
 import json
 import re
+import socket
+import struct
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
@@ -64,6 +66,19 @@ def test_only_postgresql_needs_its_driver(tmp_path):
 def test_forwarded_headers_count_for_nothing_unless_a_proxy_is_named(guest):
     named = guest.post("/me/name", data={"name": "Ada"}, headers={"X-Forwarded-Proto": "https"})
     assert "Secure" not in named.history[0].headers["set-cookie"]
+
+
+def test_phones_that_hang_up_as_they_connect_do_not_stop_the_site(server, guest):
+    at_once = struct.pack("hh" if sys.platform == "win32" else "ii", 1, 0)
+    for _ in range(100):
+        with socket.create_connection(("127.0.0.1", server.port)) as phone:
+            phone.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, at_once)
+    assert guest.get("/healthz").is_success
+
+
+def test_a_name_that_the_output_cannot_spell_stops_no_command(tmp_path):
+    with Server(tmp_path / "Łukasz", PYTHONIOENCODING="cp1252") as server:
+        assert "\\u0141ukasz" in server.command("backup", server.data / "site.backup").stdout
 
 
 def test_the_log_names_each_request_and_holds_no_secret(tmp_path):

@@ -1,6 +1,5 @@
 """Signing in, and the upkeep of staff accounts."""
 
-
 import sqlalchemy as sa
 
 from app.accounts import service as accounts

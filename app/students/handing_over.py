@@ -1,6 +1,5 @@
 """When a guest turns out to be someone who has a player already."""
 
-
 from app.datasets import service as uploads
 from app.play import history, spoilers
 from app.site import Site

@@ -1,13 +1,15 @@
 """Static files from memory, compressed once. A whole hall asks for them in the same second."""
 
 import gzip
-from mimetypes import guess_type
 from pathlib import Path
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
+
+# Not from `mimetypes`: on Windows it reads the registry, where a script is often plain text.
+MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 class StaticFiles:
@@ -29,5 +31,5 @@ class StaticFiles:
             content = path.read_bytes()
             self._bodies[path, packed] = gzip.compress(content) if packed else content
         headers = {"Vary": "Accept-Encoding"} | ({"Content-Encoding": "gzip"} if packed else {})
-        media_type = guess_type(path.name)[0] or "text/plain"
+        media_type = MEDIA_TYPES.get(path.suffix, "text/plain")
         await Response(self._bodies[path, packed], 200, headers, media_type)(scope, receive, send)
