@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -47,6 +48,7 @@ class Grade(NamedTuple):
 
 NO_GRADE = Grade()
 Grades = dict[int, Grade]  # by entry, for those who have attempts or an adjustment
+_Tally = tuple[int, int, float | None]
 
 
 def _gap(table: sa.Table, role: str, lucky: bool) -> sa.ColumnElement[float]:
@@ -62,16 +64,22 @@ def _gap(table: sa.Table, role: str, lucky: bool) -> sa.ColumnElement[float]:
 
 @cache
 def _queries(kind: str, role: str, lucky: bool, few: bool) -> tuple[sa.Executable, sa.Executable]:
-    """Each player's tally with their best gap on time, and the attempts that finished later."""
+    """The tallies, each with all players who have it, and the attempts that finished late.
+
+    A tally is the attempts begun and ended, and the best gap on time. Most players share a few.
+    """
     table = KINDS[kind].table
     gap, finished = _gap(table, role, lucky), table.c.finished_at
     due = sa.bindparam("due", type_=finished.type)
     chosen: sa.ColumnElement[bool] = table.c.venue == sa.bindparam("venue")
     if few:
         chosen &= table.c.player_id.in_(sa.bindparam("players", expanding=True))
-    tally = sa.func.count(), sa.func.count(finished), sa.func.min(gap).filter(finished <= due)
+    counts = sa.func.count(), sa.func.count(finished), sa.func.min(gap).filter(finished <= due)
+    by_player = sa.select(table.c.player_id, *counts).where(chosen).group_by(table.c.player_id)
+    player, *tally = by_player.subquery().c
+    players = sa.func.aggregate_strings(sa.cast(player, sa.Text), ",")
     return (
-        sa.select(table.c.player_id, *tally).where(chosen).group_by(table.c.player_id),
+        sa.select(players, *tally).group_by(*tally),
         sa.select(table.c.player_id, gap, finished).where(chosen, finished > due, gap.is_not(None)),
     )
 
@@ -110,7 +118,7 @@ def read_column(
         "venue": assignment.venue,
         "due": assignment.due_at or NEVER,
         "reach": assignment.reach,
-        "players": list(entries),
+        "players": list(entries) if few else [],
     }
     tallies, late = (
         connection.execute(statement, values).all()
@@ -138,7 +146,7 @@ def _grade(
     tallies: Iterable[Any],
     late: Iterable[Any],
 ) -> Grades:
-    @cache  # most students have one of a few tallies
+    @cache
     def judged(begun: int, ended: int, gap: float | None, days_late: int = 0) -> Grade:
         if gap is None:
             return Grade(begun, begun > ended)
@@ -147,18 +155,23 @@ def _grade(
         points = rules.points_for(assignment, gap, days_late)
         return Grade(begun, begun > ended, gap, points, days_late > 0, stuck)
 
-    totals: dict[int, tuple[int, int, float | None]] = {}
-    for player_id, begun, ended, gap in tallies:
-        if entry := entries.get(player_id):
-            if other := totals.get(entry):  # a merged student
-                gaps = [each for each in (gap, other[2]) if each is not None]
-                begun, ended, gap = begun + other[0], ended + other[1], min(gaps, default=None)
-            totals[entry] = begun, ended, gap
-    grades = {entry: judged(*tally) for entry, tally in totals.items()}
+    def pooled(one: _Tally, other: _Tally) -> _Tally:
+        gaps = [each for each in (one[2], other[2]) if each is not None]
+        return one[0] + other[0], one[1] + other[1], min(gaps, default=None)
+
+    totals: dict[int, _Tally] = {}
+    for players, begun, ended, gap in tallies:
+        tally = begun, ended, gap
+        for key in filter(None, map(entries.get, map(int, players.split(",")))):
+            totals[key] = pooled(totals[key], tally) if key in totals else tally  # if merged
+    grades = dict(zip(totals, starmap(judged, totals.values()), strict=True))
+    extended = {
+        entry: Grade(adjustment=row).due_at(assignment) for entry, row in adjustments.items()
+    }
+    due, zone = assignment.due_at, course.time_zone
     for player_id, gap, finished_at in late:
         if entry := entries.get(player_id):
-            due = Grade(adjustment=adjustments.get(entry)).due_at(assignment)
-            days = times.days_late(finished_at, due, course.time_zone)
+            days = times.days_late(finished_at, extended.get(entry, due), zone)
             grades[entry] = max(grades[entry], judged(*totals[entry][:2], gap, days), key=_merit)
     for entry, adjustment in adjustments.items():
         grades[entry] = grades.get(entry, NO_GRADE)._replace(adjustment=adjustment)

@@ -48,7 +48,8 @@ def days_late(finished: datetime, due: datetime | None, zone: str) -> int:
     """Days begun since the deadline, by the calendar: the day on which clocks change is one day."""
     if due is None or finished <= due:
         return 0
-    return max(1, ceil((wall_clock(finished, zone) - wall_clock(due, zone)) / DAY))
+    clocks = ZoneInfo(zone)  # times in the same zone are subtracted as its clocks show them
+    return max(1, ceil((finished.astimezone(clocks) - due.astimezone(clocks)) / DAY))
 
 
 def shifted(moment: datetime | None, days: int, zone: str) -> datetime | None:

@@ -1,16 +1,19 @@
-import asyncio
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any, Literal
 
+import orjson
+import sqlalchemy as sa
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from app.assignments.api import GradeReply
 from app.assignments.grading import NO_GRADE, Grade
+from app.courses.models import ENTRY
 from app.courses.routing import API, PROBLEMS, StaffCaller
-from app.dashboard import exports, gradebook
+from app.dashboard import exports, gradebook, round_export
 from app.dashboard.exports import Choices
-from app.dashboard.gradebook import Gradebook
+from app.dashboard.gradebook import Column
+from app.students import entries
 from app.tables.writing import XLSX_TYPE
 from app.web.context import ThisSite
 from app.web.downloads import download
@@ -33,27 +36,27 @@ class GradesReply(BaseModel):
     students: list[StudentGrades]
 
 
-def _reply(book: Gradebook) -> Response:
+def _reply(connection: sa.Connection, columns: list[Column], course_id: int) -> Response:
     @cache
-    def plain(grade: Grade) -> dict[str, Any]:
-        return GradeReply.of(grade).model_dump()
+    def written(grade: Grade) -> orjson.Fragment:
+        return orjson.Fragment(GradeReply.of(grade).model_dump_json())
 
     students = [
         {
-            "id": each.id,
-            **{field: getattr(each.student, field) for field in ("name", "student_id", "email")},
-            "grades": [plain(grades.get(each.id, NO_GRADE)) for _, grades in book.columns],
+            "id": key,
+            **{field: getattr(student, field) for field in ("name", "student_id", "email")},
+            "grades": [written(grades.get(key, NO_GRADE)) for _, grades in columns],
         }
-        for each in book.students
-        if each.verified
+        for key, student in entries.read_details(connection, course_id, ~ENTRY.c.removed).items()
     ]
-    return as_json({"assignments": [each.id for each, _ in book.columns], "students": students})
+    return as_json({"assignments": [each.id for each, _ in columns], "students": students})
 
 
 @router.get("/grades", response_model=GradesReply)
 async def get_grades(site: ThisSite, place: StaffCaller) -> Response:
     """Every student's grade on every assignment."""
-    return await asyncio.to_thread(_reply, await gradebook.read(site, place.course, fresh=True))
+    reply = partial(_reply, course_id=place.course.id)
+    return await gradebook.read(site, place.course, reply, fresh=True)
 
 
 @router.get("/grades/export", response_class=Response, responses=A_TABLE)
@@ -70,5 +73,5 @@ async def export_rounds(
     site: ThisSite, place: StaffCaller, layout: Literal["csv", "xlsx"] = "csv"
 ) -> Response:
     """Every round of every finished graded game, without names."""
-    chunks, media_type, suffix = await exports.rounds(site, place.course, layout == "xlsx")
+    chunks, media_type, suffix = await round_export.export(site, place.course, layout == "xlsx")
     return download(chunks, media_type, f"rounds{suffix}")

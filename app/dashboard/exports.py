@@ -1,38 +1,21 @@
-"""A course's grades in a learning system's layout, and every round as data for research."""
+"""A course's grades in a learning system's layout."""
 
-import asyncio
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from functools import partial
 
-import orjson
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from app.assignments import service as assignments
 from app.assignments.grading import NO_GRADE
-from app.assignments.models import Assignment
-from app.courses.models import ENROLMENT, ENTRY, Course
-from app.dashboard import gradebook
-from app.dashboard.gradebook import Column, Gradebook
+from app.courses.models import ENTRY, Course
+from app.dashboard import activities, gradebook, overview
+from app.dashboard.gradebook import Column
 from app.db.columns import now
-from app.db.database import AnyRow
-from app.engine.snapshot import sealed_truths
-from app.play.game import tidy
-from app.play.models import GAME, ROUND
 from app.rosters import exports
 from app.rosters.exports import LAYOUTS, Export
 from app.rosters.student import Student
 from app.site import Site
-from app.students import entries
-from app.students.entries import Listed
-from app.tables.writing import CSV_TYPE, XLSX_TYPE, Cell, write_csv, write_xlsx
-
-GAMES_AT_ONCE = 200
-ROUND_HEADER = (
-    "student section assignment_id assignment game started finished result par "
-    "t given x prediction y loss score remaining"
-).split()
+from app.students import directory, entries
 
 
 class Choices(BaseModel):
@@ -45,83 +28,47 @@ class Choices(BaseModel):
     )
 
 
-def _points(column: Column, entry: Listed, missing_as_zero: bool) -> float | None:
-    grade = column.grades.get(entry.id, NO_GRADE)
-    if grade.points is None and missing_as_zero and entry.verified:
-        due = grade.due_at(column.assignment)
-        return 0 if due and due < now() else None
-    return grade.points
+def _points(column: Column, verified: list[int], missing_as_zero: bool) -> dict[int, float | None]:
+    points = {key: grade.points for key, grade in column.grades.items()}
+    for key in verified if missing_as_zero else []:
+        if points.get(key) is None:
+            due = column.grades.get(key, NO_GRADE).due_at(column.assignment)
+            points[key] = 0 if due and due < now() else None
+    return points
 
 
-def _export(course: Course, book: Gradebook, choices: Choices) -> Export:
-    plain = choices.layout in ("csv", "xlsx")
-    listed = sorted((s for s in book.students if s.verified or plain), key=entries.by_name)
-    wanted = choices.assignment
-    columns = [each for each in book.columns if not wanted or each.assignment.id in wanted]
+def _export(
+    connection: sa.Connection, columns: list[Column], course: Course, choices: Choices
+) -> Export:
+    plain, held = choices.layout in ("csv", "xlsx"), activities.read(connection, course.id)
+    students = entries.read_details(connection, course.id, ~ENTRY.c.removed)
     titles = [exports.Assignment(each.title, each.points) for each, _ in columns]
-    rows = [[_points(each, s, choices.missing_as_zero) for each in columns] for s in listed]
-    if book.activities and (plain or choices.attendance):
-        titles.append(exports.Assignment("Attendance", len(book.activities)))
-        for row, entry in zip(rows, listed, strict=True):
-            row.append(sum(entry.id in each.results for each in book.activities))
-    for each in book.activities if plain else []:
-        titles += [exports.Assignment(f"{each.title}: {what}") for what in ("took part", "score")]
-        for row, entry in zip(rows, listed, strict=True):
-            row += [int(entry.id in each.results), each.results.get(entry.id)]
+    cells = [_points(each, list(students), choices.missing_as_zero) for each in columns]
+    if plain:
+        others = [
+            key for key, ok, _ in overview.read_students(connection, course.id, held) if not ok
+        ]
+        for each in entries.read_by_ids(connection, others):
+            students[each.id] = Student(f"{each.label} (not approved)")
+    if held and (plain or choices.attendance):
+        titles.append(exports.Assignment("Attendance", len(held)))
+        cells.append({key: sum(key in each.results for each in held) for key in students})
+    for room in held if plain else []:
+        titles += [exports.Assignment(f"{room.title}: {what}") for what in ("took part", "score")]
+        cells += [{key: int(key in room.results) for key in students}, dict(room.results)]
+    order = [key for key in directory.search(connection, course.id, "") if key in students]
     return exports.export_grades(
         choices.layout,
-        [s.student if s.verified else Student(f"{s.label} (not approved)") for s in listed],
+        [students[key] for key in order],
         titles,
-        rows,
+        [[column.get(key) for column in cells] for key in order],
         grade_columns=course.grade_columns,
         leave_out_lacking=choices.leave_out_lacking,
     )
 
 
 async def grades(site: Site, course: Course, choices: Choices) -> Export:
-    book = await gradebook.read(site, course, fresh=True)
-    return await asyncio.to_thread(_export, course, book, choices)
-
-
-def _cell(value: Any) -> Cell:
-    return orjson.dumps(value).decode() if isinstance(value, list | dict) else value
-
-
-async def rounds(site: Site, course: Course, workbook: bool) -> Export:
-    """Finished games only. A student is a number. Its chunks must be drawn off the event loop."""
-    loop, homework = asyncio.get_running_loop(), await assignments.of_course(site, course.id)
-
-    def fetch(query: sa.Executable) -> list[AnyRow]:
-        return asyncio.run_coroutine_threadsafe(site.db.rows(query), loop).result()
-
-    def rows_of(assignment: Assignment) -> Iterator[list[Cell]]:
-        facts = GAME.c["id", "given", "created_at", "finished_at", "result", "par", "snapshot"]
-        games = iter(
-            fetch(
-                sa.select(ENTRY.c.id, ENTRY.c.section, *facts)
-                .select_from(GAME)
-                .join(ENROLMENT, ENROLMENT.c.player_id == GAME.c.player_id)
-                .join(ENTRY)
-                .where(GAME.c.venue == assignment.venue, GAME.c.finished_at.is_not(None))
-                .where(ENROLMENT.c.course_id == course.id, ~ENTRY.c.removed)
-                .order_by(GAME.c.id)
-            )
-        )
-        while batch := list(islice(games, GAMES_AT_ONCE)):
-            heads = {}
-            for entry_id, section, game_id, given, begun, ended, result, par, saved in batch:
-                times = (each.isoformat(timespec="seconds") for each in (begun, ended))
-                which = entry_id, section, assignment.id, assignment.title, game_id
-                heads[game_id] = (*which, *times, result, par), given, sealed_truths(saved)
-            log = ROUND.c["game_id", "t", "x", "prediction", "y", "loss", "score", "remaining"]
-            query = sa.select(*log).where(ROUND.c.game_id.in_(heads)).order_by(*log[:2])
-            for game_id, t, x, prediction, y, loss, score, remaining in fetch(query):
-                head, given, sealed = heads[game_id]
-                y, loss = sealed.get(t, (y, loss))
-                move = _cell(x), _cell(prediction), _cell(y), tidy(loss), tidy(score), remaining
-                yield [*head, t, int(t <= given), *move]
-
-    rows = (row for assignment in homework for row in rows_of(assignment))
-    if workbook:
-        return Export(write_xlsx(ROUND_HEADER, rows), XLSX_TYPE, ".xlsx")
-    return Export(write_csv(ROUND_HEADER, rows), CSV_TYPE, ".csv")
+    homework, wanted = await assignments.of_course(site, course.id), choices.assignment
+    only = [each for each in homework if not wanted or each.id in wanted]
+    export = partial(_export, course=course, choices=choices)
+    return await gradebook.read(site, course, export, only, fresh=True)

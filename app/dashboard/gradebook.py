@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import sqlalchemy as sa
@@ -15,13 +16,10 @@ from app.assignments import service as assignments
 from app.assignments.grading import Grade
 from app.assignments.models import VENUE, Assignment
 from app.courses.models import Course
-from app.dashboard import activities
-from app.dashboard.activities import Activity
 from app.db.database import AnyRow
 from app.site import Site
-from app.students import entries
-from app.students.entries import Listed
 
+Result = TypeVar("Result")
 MOST_GRADES_KEPT = 400_000
 COLUMN_WEIGHT = 100  # what a column takes besides its grades, in grades
 EVERYTHING = "*"
@@ -33,23 +31,21 @@ class Graded(dict[int, Grade]):
     @cached_property
     def table(self) -> NDArray[np.void]:
         """For sums over a large course. No points are NaN."""
+        distinct = {id(grade): grade for grade in self.values()}  # far fewer than the students
         rows = [
-            (key, grade.points, grade.attempts or grade.points is not None, grade.stuck)
-            for key, grade in self.items()
+            (0, e.points, e.attempts or e.points is not None, e.stuck) for e in distinct.values()
         ]
-        return np.array(rows, [("entry", int), ("points", float), ("begun", bool), ("stuck", bool)])
+        row_of = dict(zip(distinct, range(len(distinct)), strict=True))
+        fields = [("entry", int), ("points", float), ("begun", bool), ("stuck", bool)]
+        places = np.fromiter(map(row_of.get, map(id, self.values())), int)
+        table: NDArray[np.void] = np.array(rows, fields)[places]
+        table["entry"] = np.fromiter(self, int)
+        return table
 
 
 class Column(NamedTuple):
     assignment: Assignment
     grades: Graded
-
-
-class Gradebook(NamedTuple):
-    students: list[Listed]  # those who may do graded work, and others who took part in something
-    columns: list[Column]
-    activities: list[Activity]
-    unapproved: list[Listed]
 
 
 class _Kept(NamedTuple):
@@ -83,9 +79,13 @@ class RecentGrades:
 
 
 async def read(
-    site: Site, course: Course, only: list[Assignment] | None = None, fresh: bool = False
-) -> Gradebook:
-    """`fresh` works out every grade anew. With `only=[]` no grade is read."""
+    site: Site,
+    course: Course,
+    use: Callable[[sa.Connection, list[Column]], Result],
+    only: list[Assignment] | None = None,
+    fresh: bool = False,
+) -> Result:
+    """`use` gets the grades, and the snapshot that they are of. `fresh` works them all out anew."""
     recent = site.part(RecentGrades)
     async with recent.reading:
         chosen = await assignments.of_course(site, course.id) if only is None else only
@@ -94,15 +94,15 @@ async def read(
         rules = [(e.model_dump(), zone, changes[EVERYTHING], changes[e.venue]) for e in chosen]
         known = [None if fresh else recent.kept.get(each.id) for each in chosen]
 
-        def work(connection: sa.Connection) -> tuple[list[_Kept], Gradebook]:
+        def work(connection: sa.Connection) -> tuple[list[_Kept], Result]:
             regrading = _Regrading(connection, course)
             kept = list(map(regrading.column, chosen, rules, known))
             columns = list(map(Column, chosen, (each.grades for each in kept)))
-            return kept, _with_students(connection, course, columns)
+            return kept, use(connection, columns)
 
-        kept, book = await site.db.read(work)
+        kept, result = await site.db.read(work)
         recent.kept.update(zip((each.id for each in chosen), kept, strict=True))
-    return book
+    return result
 
 
 class _Regrading:
@@ -135,15 +135,3 @@ class _Regrading:
                 for entry in stale - new.keys():
                     grades.pop(entry, None)
         return _Kept(rules, entries, adjustments, grades)
-
-
-def _with_students(connection: sa.Connection, course: Course, columns: list[Column]) -> Gradebook:
-    held = activities.read(connection, course.id)
-    present = {entry_id for each in held for entry_id in each.results}
-    listed = [each for each in entries.read_course(connection, course.id) if not each.removed]
-    return Gradebook(
-        [each for each in listed if each.verified or each.id in present],
-        columns,
-        held,
-        [each for each in listed if not each.verified],
-    )

@@ -54,7 +54,7 @@ def _step(span: float, whole: bool) -> float:
 def of(assignment: Assignment, gaps: Sequence[float], bound: float | None) -> Histogram:
     """An attempt with a par of its own is drawn as far from the usual par as from that one."""
     par, sign = assignment.par, -1 if assignment.role == "nature" else 1
-    scores = [par + sign * gap for gap in gaps]
+    scores = Counter(par + sign * gap for gap in gaps)
     low, high = min([par, *scores]), max([par, *scores])
     lines, remark = {par: "par"}, ""
     if bound is not None and low - MOST_BARS <= bound <= high + max(MOST_BARS / 2, high - low):
@@ -62,13 +62,15 @@ def of(assignment: Assignment, gaps: Sequence[float], bound: float | None) -> Hi
         low, high = min(low, bound), max(high, bound)
     elif bound is not None:
         remark = f"The proved bound is {number(bound)}, far off this chart."
-    step = _step(high - low, all(float(gap).is_integer() for gap in gaps))
+    step = _step(high - low, all(float(gap).is_integer() for gap in set(gaps)))
 
     def slot(score: float) -> int:
         """Counted from par, whose bar holds no score that is worse than par."""
         return sign * ceil(round(sign * (score - par) / step, 9))
 
-    counts = Counter(map(slot, scores))
+    counts = Counter[int]()
+    for score, students in scores.items():
+        counts[slot(score)] += students
     slots = range(slot(low) - 1, slot(high) + 2)
     width, tallest = WIDTH / len(slots), max(counts.values(), default=1)
     bars = [

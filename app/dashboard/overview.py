@@ -1,18 +1,23 @@
 """The heat map: which students are shown and in what order, and each assignment in sum."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
+import sqlalchemy as sa
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from app.assignments.grading import NO_GRADE, Grade
 from app.assignments.models import Assignment
 from app.assignments.service import is_open
-from app.dashboard.gradebook import Column, Gradebook
+from app.courses.models import ENTRY
+from app.dashboard import activities
+from app.dashboard.activities import Activity
+from app.dashboard.gradebook import Column
+from app.db.database import AnyRow
 from app.engine.text import counted, number
-from app.students import entries
+from app.students import directory
+from app.students.directory import Counts
 from app.students.entries import Listed
 
 PAGE = 50
@@ -49,13 +54,24 @@ class Line(NamedTuple):
 
 
 class Overview(NamedTuple):
-    summaries: list[Summary]
+    summaries: list[Summary]  # one for each column
+    activities: list[Activity]
+    counts: Counts
+    has_students: bool
     idle: set[int]  # have started nothing
     stuck: set[int]
     students: int  # in the section
     found: int
     lines: list[Line]
     sections: list[str]
+
+
+def read_students(connection: sa.Connection, course_id: int, held: list[Activity]) -> list[AnyRow]:
+    """Those who may do graded work, and others who took part in something."""
+    present = {entry_id for each in held for entry_id in each.results}
+    query = sa.select(*ENTRY.c["id", "verified", "section"])
+    rows = connection.execute(query.filter_by(course_id=course_id, removed=False)).all()
+    return [row for row in rows if row[1] or row[0] in present]
 
 
 def summarise(column: Column, students: NDArray[np.int_]) -> Summary:
@@ -70,10 +86,6 @@ def summarise(column: Column, students: NDArray[np.int_]) -> Summary:
         int((points >= assignment.points).sum()),
         float(points.mean()) if len(points) else None,
     )
-
-
-def verified(students: Iterable[Listed]) -> NDArray[np.int_]:
-    return np.array([each.id for each in students if each.verified], int)
 
 
 def cell(assignment: Assignment, grade: Grade) -> Cell:
@@ -100,18 +112,38 @@ def _totals(columns: list[Column]) -> dict[int, float]:
     return dict(zip(found.tolist(), sums.tolist(), strict=True))
 
 
-def _order(book: Gradebook, sort: str, totals: dict[int, float]) -> Callable[[Listed], Any]:
-    by = next(([each] for each in book.columns if str(each.assignment.id) == sort), None)
-    if by is None and sort != "total":
-        return entries.by_name
-    points = _totals(by) if by else totals
-    return lambda entry: (points.get(entry.id, -1), entries.by_name(entry))
+def _sorted(found: list[int], columns: list[Column], sort: str) -> list[int]:
+    """`found` is in order of name, which settles ties."""
+    by = sort.lstrip("-")
+    points = _totals([each for each in columns if by in ("total", str(each.assignment.id))])
+    found = sorted(found, key=lambda entry: points.get(entry, -1))
+    return found[::-1] if "-" in sort else found
 
 
-def of(book: Gradebook, filters: Filters) -> Overview:
-    students = [s for s in book.students if not filters.section or filters.section in s.sections]
-    graded = verified(students)
-    summaries = [summarise(column, graded) for column in book.columns]
+def _sections_in(text: str | None) -> list[str]:
+    return text.split(", ") if text else []
+
+
+def _line(entry: Listed, columns: list[Column]) -> Line:
+    grades = [each.grades.get(entry.id, NO_GRADE) for each in columns]
+    points = [each.points for each in grades if each.points is not None]
+    cells = [cell(each.assignment, grade) for each, grade in zip(columns, grades, strict=True)]
+    return Line(entry, sum(points) if points else None, cells)
+
+
+def read(
+    connection: sa.Connection, columns: list[Column], course_id: int, filters: Filters
+) -> Overview:
+    held = activities.read(connection, course_id)
+    everyone = read_students(connection, course_id, held)
+    sections = {text: _sections_in(text) for text in {text for _, _, text in everyone}}
+    students = {
+        key: verified
+        for key, verified, text in everyone
+        if not filters.section or filters.section in sections[text]
+    }
+    graded = np.array([key for key, verified in students.items() if verified], int)
+    summaries = [summarise(column, graded) for column in columns]
     opened = [each.idle for each in summaries if is_open(each.assignment)]
     idle = set.intersection(*opened) if opened else set()
     stuck = set[int]().union(*(each.stuck for each in summaries))
@@ -119,16 +151,20 @@ def of(book: Gradebook, filters: Filters) -> Overview:
     for each in summaries:
         if each.assignment.id == filters.on:
             wanted = {"idle": each.idle, "stuck": each.stuck}
-    kept = (s for s in students if filters.show == "all" or s.id in wanted[filters.show])
-    found, totals = entries.search(kept, filters.q), _totals(book.columns)
-    found.sort(key=_order(book, filters.sort.lstrip("-"), totals), reverse="-" in filters.sort)
-    lines = [
-        Line(
-            entry,
-            totals.get(entry.id),
-            [cell(each, grades.get(entry.id, NO_GRADE)) for each, grades in book.columns],
-        )
-        for entry in found[(filters.page - 1) * PAGE : filters.page * PAGE]
-    ]
-    sections = sorted({section for each in book.students for section in each.sections})
-    return Overview(summaries, idle, stuck, len(students), len(found), lines, sections)
+    shown = wanted.get(filters.show, students)
+    found = [key for key in directory.search(connection, course_id, filters.q) if key in shown]
+    page = directory.read_page(
+        connection, _sorted(found, columns, filters.sort), filters.page, PAGE
+    )
+    return Overview(
+        summaries,
+        held,
+        directory.read_counts(connection, course_id),
+        bool(everyone),
+        idle,
+        stuck,
+        len(students),
+        len(found),
+        [_line(entry, columns) for entry in page],
+        sorted({name for names in sections.values() for name in names}),
+    )

@@ -1,19 +1,21 @@
 import asyncio
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
+import sqlalchemy as sa
 from fastapi import APIRouter, Query, Request, Response
 
 from app.assignments import attempts, rules
 from app.assignments import service as assignments
 from app.assignments.kinds import GAMES, KINDS
+from app.courses.models import ENTRY
 from app.courses.routing import PAGES, Staff, show
-from app.dashboard import activities, exports, gradebook, histogram, overview
+from app.dashboard import activities, exports, gradebook, overview, results, round_export
 from app.dashboard.exports import Choices
 from app.dashboard.overview import Filters
 from app.review import costly
 from app.rosters.exports import LAYOUTS, lacking
-from app.students import entries
+from app.students import directory, entries
 from app.web.context import ThisSite
 from app.web.downloads import download
 from app.web.fields import RowId
@@ -26,11 +28,10 @@ router = APIRouter(prefix=PAGES)
 async def show_dashboard(
     request: Request, site: ThisSite, place: Staff, filters: Annotated[Filters, Query()]
 ) -> Response:
-    book = await gradebook.read(site, place.course)
+    read = partial(overview.read, course_id=place.course.id, filters=filters)
+    seen = await gradebook.read(site, place.course, read)
     page = partial(show, request, place, "dashboard/overview.html", per_page=overview.PAGE)
-    return await asyncio.to_thread(
-        lambda: page(book=book, seen=overview.of(book, filters), filters=filters)
-    )
+    return await asyncio.to_thread(page, seen=seen, filters=filters)
 
 
 @router.get("/assignments/{assignment_id}/results")
@@ -38,20 +39,15 @@ async def show_results(
     request: Request, site: ThisSite, place: Staff, assignment_id: RowId
 ) -> Response:
     assignment = await assignments.find(site, place, assignment_id)
-    book = await gradebook.read(site, place.course, [assignment])
-    students = {each.id: each for each in book.students if each.verified}
-    [column] = book.columns
-    gaps = [g.gap for key, g in column.grades.items() if key in students and g.gap is not None]
+    found = await gradebook.read(site, place.course, results.read, [assignment])
     return show(
         request,
         place,
         "dashboard/results.html",
         assignment=assignment,
         rule=rules.in_words(assignment),
-        students=students,
-        summary=overview.summarise(column, overview.verified(book.students)),
-        histogram=histogram.of(assignment, gaps, histogram.bound_of(assignment)) if gaps else None,
         reviewed=assignment.kind == GAMES,
+        **found._asdict(),
     )
 
 
@@ -87,12 +83,19 @@ async def show_student(
 
 @router.get("/grades")
 async def offer_grades(request: Request, site: ThisSite, place: Staff) -> Response:
-    book = await gradebook.read(site, place.course, only=[])
-    homework = await assignments.of_course(site, place.course.id)
-    students = [each.student for each in book.students if each.verified]
-    unknown = {layout: lacking(layout, students) for layout in LAYOUTS}
-    shown = {"book": book, "homework": homework, "layouts": LAYOUTS, "unknown": unknown}
-    return show(request, place, "dashboard/grades.html", **shown)
+    course_id = place.course.id
+
+    def read(connection: sa.Connection) -> dict[str, Any]:
+        students = list(entries.read_details(connection, course_id, ~ENTRY.c.removed).values())
+        return {
+            "unknown": {layout: lacking(layout, students) for layout in LAYOUTS},
+            "homework": assignments.read_assignments(connection, course_id),
+            "activities": activities.read(connection, course_id),
+            "unapproved": directory.read_counts(connection, course_id).unapproved,
+        }
+
+    shown = await site.db.read(read)
+    return show(request, place, "dashboard/grades.html", layouts=LAYOUTS, **shown)
 
 
 @router.get("/grades/export")
@@ -107,5 +110,5 @@ async def download_grades(
 async def download_rounds(
     site: ThisSite, place: Staff, layout: Literal["csv", "xlsx"] = "csv"
 ) -> Response:
-    chunks, media_type, suffix = await exports.rounds(site, place.course, layout == "xlsx")
+    chunks, media_type, suffix = await round_export.export(site, place.course, layout == "xlsx")
     return download(chunks, media_type, f"{place.course.title} rounds{suffix}")

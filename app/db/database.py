@@ -48,7 +48,7 @@ class Database:
         return await asyncio.get_running_loop().run_in_executor(self._readers, self._read, query)
 
     async def rows(self, statement: sa.Executable) -> list[AnyRow]:
-        return await self.read(lambda connection: list(connection.execute(statement)))
+        return await self.read(lambda connection: list(connection.execute(statement).all()))
 
     async def first(self, statement: sa.Executable) -> AnyRow | None:
         return await self.read(lambda connection: connection.execute(statement).first())

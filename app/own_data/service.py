@@ -1,5 +1,6 @@
 """A player downloads, or deletes, what the site holds about them."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
@@ -13,6 +14,7 @@ from app.assignments import attempts, work
 from app.courses.models import COURSE, ENROLMENT, ENTRY, Course
 from app.dashboard import activities
 from app.datasets import service as uploads
+from app.db.database import AnyRow
 from app.engine.snapshot import sealed_truths
 from app.errors import Forbidden
 from app.play.models import GAME, ROUND
@@ -20,6 +22,9 @@ from app.site import Site
 from app.students import entries
 
 GAME_FACTS = "id", "player_id", "venue", "created_at", "finished_at", "t", "result", "par"
+ROUND_FACTS = "t", "x", "prediction", "y", "loss"
+ROUNDS_AT_ONCE = 5000
+GAME_WEIGHT = 20  # what a game takes besides its rounds, in rounds
 
 
 def _games(player_id: int) -> sa.Select[str]:
@@ -55,27 +60,42 @@ def _read_person(connection: sa.Connection, player_id: int) -> dict[str, Any]:
     }
 
 
-def _read_game(connection: sa.Connection, game_id: str) -> bytes:
+def _batches(games: list[AnyRow]) -> list[list[str]]:
+    """Ids, of as many games as have about ROUNDS_AT_ONCE rounds together."""
+    batches, weight = defaultdict[int, list[str]](list), 0
+    for game_id, rounds in games:
+        weight += rounds + GAME_WEIGHT
+        batches[weight // ROUNDS_AT_ONCE].append(game_id)
+    return list(batches.values())
+
+
+def _read_games(connection: sa.Connection, ids: list[str]) -> bytes:
     """A game in play may hold labels that its player does not know yet, so those stay out."""
-    game = connection.execute(GAME.select().filter_by(id=game_id)).first()
-    if game is None:
-        return b"null"
-    shown = ("t", "x", "prediction", *(("y", "loss") if game.finished_at else ()))
-    log = sa.select(*ROUND.c[shown]).filter_by(game_id=game_id).order_by(ROUND.c.t)
-    facts = {name: game._mapping[name] for name in GAME_FACTS}
-    rules = {name: game.setup[name] for name in ("hypotheses", "role", "opponent")}
-    rounds = [dict(zip(shown, row, strict=True)) for row in connection.execute(log)]
-    for t, (y, loss) in sealed_truths(game.snapshot).items() if game.finished_at else ():
-        rounds[t - 1].update(y=y, loss=loss)
-    return orjson.dumps(facts | rules | {"rounds": rounds})
+    logs = defaultdict[str, list[Any]](list)
+    log = sa.select(ROUND.c.game_id, *ROUND.c[ROUND_FACTS]).where(ROUND.c.game_id.in_(ids))
+    for game_id, *played in connection.execute(log.order_by(ROUND.c.game_id, ROUND.c.t)).all():
+        logs[game_id].append(played)
+
+    def written(game: AnyRow) -> bytes:
+        shown = ROUND_FACTS if game.finished_at else ROUND_FACTS[:3]
+        facts = {name: game._mapping[name] for name in GAME_FACTS}
+        rules = {name: game.setup[name] for name in ("hypotheses", "role", "opponent")}
+        rounds = [dict(zip(shown, each, strict=False)) for each in logs[game.id]]
+        for t, (y, loss) in sealed_truths(game.snapshot).items() if game.finished_at else ():
+            rounds[t - 1].update(y=y, loss=loss)
+        return orjson.dumps(facts | rules | {"rounds": rounds})
+
+    games = GAME.select().where(GAME.c.id.in_(ids)).order_by(GAME.c.created_at)
+    return b",".join(map(written, connection.execute(games))) or b"null"  # if deleted meanwhile
 
 
 async def download(site: Site, player: Identity) -> AsyncIterator[bytes]:
-    """One JSON object, a game at a time."""
+    """One JSON object, a few games at a time."""
     person = await site.db.read(partial(_read_person, player_id=player.id))
     yield orjson.dumps(person, option=orjson.OPT_NON_STR_KEYS)[:-1] + b',"games":['
-    for index, (game_id,) in enumerate(await site.db.rows(_games(player.id))):
-        yield b"," * bool(index) + await site.db.read(partial(_read_game, game_id=game_id))
+    games = await site.db.rows(_games(player.id).add_columns(GAME.c.t))
+    for index, ids in enumerate(_batches(games)):
+        yield b"," * bool(index) + await site.db.read(partial(_read_games, ids=ids))
     yield b'],"uploads":'
     async for part in uploads.export_all(site, player):
         yield part

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -20,7 +21,8 @@ from app.review.moments import Moment, moment_at
 from app.site import Site
 
 BATCH = 10  # games in one search, which players' own searches may have to wait for
-PATIENCE_SECONDS = 0.1
+LOOKED_UP = 1000  # games at once, since finding them passes over all that are reviewed
+PATIENCE_SECONDS = 0.03
 
 
 class Common(NamedTuple):
@@ -60,23 +62,30 @@ def catch_up(site: Site, venue: str) -> asyncio.Task[None]:
 
 async def most_common(site: Site, venue: str, limit: int = 4) -> Found:
     """For staff: these show better moves, and mark nobody's scores."""
-    await asyncio.wait([catch_up(site, venue)], timeout=PATIENCE_SECONDS)
+    if await site.db.read(partial(_count_pending, venue=venue)):
+        await asyncio.wait([catch_up(site, venue)], timeout=PATIENCE_SECONDS)
     rows, pending = await site.db.read(lambda connection: _tally(connection, venue, limit))
     return Found([await _common(site, players, row) for players, row in rows], pending)
 
 
-def _unreviewed(venue: str) -> sa.ColumnElement[bool]:
-    reviewed = sa.exists().where(REVIEWED_GAME.c.game_id == GAME.c.id)
-    return (GAME.c.venue == venue) & GAME.c.finished_at.is_not(None) & ~reviewed
+def _finished(venue: str) -> sa.ColumnElement[bool]:
+    return (GAME.c.venue == venue) & GAME.c.finished_at.is_not(None)
+
+
+def _count_pending(connection: sa.Connection, venue: str) -> int:
+    finished, reviewed = (
+        connection.execute(sa.select(sa.func.count()).where(each)).scalar_one()
+        for each in (_finished(venue), REVIEWED_GAME.c.venue == venue)
+    )
+    return finished - reviewed
 
 
 def _tally(connection: sa.Connection, venue: str, limit: int) -> tuple[list[Any], int]:
     move = COSTLY_MOVE.c
-    players = sa.func.count(GAME.c.player_id.distinct())
+    players = sa.func.count(move.player_id.distinct())
     patterns = connection.execute(
         sa.select(players, move.pattern, sa.func.min(move.game_id))
-        .join(GAME, GAME.c.id == move.game_id)
-        .where(GAME.c.venue == venue)
+        .where(move.venue == venue)
         .group_by(move.pattern)
         .order_by(players.desc(), sa.func.max(move.cost).desc(), move.pattern)
         .limit(limit)
@@ -85,8 +94,7 @@ def _tally(connection: sa.Connection, venue: str, limit: int) -> tuple[list[Any]
     for count, pattern, game_id in patterns.all():
         example = COSTLY_MOVE.select().where(move.game_id == game_id, move.pattern == pattern)
         rows.append((count, connection.execute(example.limit(1)).one()._mapping))
-    pending = sa.select(sa.func.count()).select_from(GAME).where(_unreviewed(venue))
-    return rows, connection.execute(pending).scalar_one()
+    return rows, _count_pending(connection, venue)
 
 
 async def _common(site: Site, players: int, row: Any) -> Common:
@@ -98,17 +106,21 @@ async def _common(site: Site, players: int, row: Any) -> Common:
 
 
 async def _review_all(site: Site, venue: str) -> None:
-    while logs := await site.db.read(lambda connection: _next_logs(connection, venue)):
-        await _store(site, await site.compute.run(Cost.SEARCH, _costly_moves, logs))
+    reviewed = sa.exists().where(REVIEWED_GAME.c.game_id == GAME.c.id)
+    due = sa.select(GAME.c.id).where(_finished(venue), ~reviewed).limit(LOOKED_UP)
+    while ids := [game_id for (game_id,) in await site.db.rows(due)]:
+        for start in range(0, len(ids), BATCH):
+            logs = await site.db.read(partial(_read_logs, ids=ids[start : start + BATCH]))
+            await _store(site, await site.compute.run(Cost.SEARCH, _costly_moves, logs))
 
 
-def _next_logs(connection: sa.Connection, venue: str) -> list[_Log]:
-    query = sa.select(GAME.c.id, GAME.c.setup, GAME.c.seed, GAME.c.given).where(_unreviewed(venue))
+def _read_logs(connection: sa.Connection, ids: list[str]) -> list[_Log]:
+    query = sa.select(*GAME.c["id", "setup", "seed", "given"]).where(GAME.c.id.in_(ids))
     return [
         _Log(
             game_id, setup, seed, given, store.read_rounds(connection, game_id, 0, MOST_ROUNDS + 1)
         )
-        for game_id, setup, seed, given in connection.execute(query.limit(BATCH)).all()
+        for game_id, setup, seed, given in connection.execute(query).all()
     ]
 
 
@@ -155,10 +167,12 @@ async def _store(site: Site, found: dict[str, list[dict[str, Any]]]) -> None:
     def add(connection: sa.Connection) -> None:
         # Meanwhile a game may have been deleted, or reviewed by another instance.
         reviewed = sa.select(REVIEWED_GAME.c.game_id).where(REVIEWED_GAME.c.game_id.in_(found))
-        fresh = sa.select(GAME.c.id).where(GAME.c.id.in_(found), GAME.c.id.not_in(reviewed))
-        for game_id in connection.scalars(fresh).all():
-            connection.execute(REVIEWED_GAME.insert().values(game_id=game_id))
-            if found[game_id]:
-                connection.execute(COSTLY_MOVE.insert(), found[game_id])
+        fresh = sa.select(*GAME.c["id", "venue", "player_id"])
+        fresh = fresh.where(GAME.c.id.in_(found), GAME.c.id.not_in(reviewed))
+        for game_id, venue, player_id in connection.execute(fresh).all():
+            connection.execute(REVIEWED_GAME.insert().values(game_id=game_id, venue=venue))
+            if moves := found[game_id]:
+                insert = COSTLY_MOVE.insert().values(venue=venue, player_id=player_id)
+                connection.execute(insert, moves)
 
     await site.db.write(add)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from app.engine.errors import Invalid
@@ -164,6 +165,7 @@ def _grade_headers(
     return headers
 
 
+@lru_cache(4096)  # a large course has few different grades
 def _number(points: float | None) -> float | None:
     if points is None:
         return None

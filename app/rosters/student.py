@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 IDENTIFIERS = ("canvas_id", "student_id", "email", "username")
+LABELS = ("name", "email", "username", "student_id", "canvas_id")  # the first that they have
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Student:
     @property
     def label(self) -> str:
         """What to call them, also when the list had no names."""
-        return self.name or self.email or self.username or self.student_id or self.canvas_id or ""
+        return next((value for field in LABELS if (value := getattr(self, field))), "")
 
     def key(self, field: str) -> str | None:
         """A field as it is compared: without regard to case."""

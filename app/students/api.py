@@ -1,12 +1,16 @@
-from fastapi import APIRouter, Request
+from typing import Any
+
+import sqlalchemy as sa
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from app.courses import service as courses
 from app.courses.api import CourseReply
+from app.courses.models import ENTRY
 from app.courses.routing import API, PROBLEMS, AnyCaller, InstructorCaller, StaffCaller
 from app.rosters.reading import LIMITS
 from app.rosters.student import Student
-from app.students import claims, entries, importing, joining, service
+from app.students import advice, claims, entries, importing, joining, service
 from app.students.claims import Decision, Decisions, EntryId
 from app.students.entries import Listed
 from app.students.service import Edit
@@ -14,7 +18,7 @@ from app.web.context import Caller, ThisSite
 from app.web.downloads import FILE_BODY, refuse_form
 from app.web.fields import RowId
 from app.web.rendering import full_address
-from app.web.replies import Body
+from app.web.replies import Body, as_json
 
 router = APIRouter(tags=["Students"], responses=PROBLEMS)
 ONE = f"{API}/students/{{entry_id}}"
@@ -72,10 +76,21 @@ class Imported(BaseModel):
     skipped: list[str] = Field(description="The rows that are not students, and why.")
 
 
-def _reply(entry: Listed, address: str, advice: Decision | None = None) -> StudentReply:
-    link = f"{address}/s/{entry.link}" if entry.verified else None
-    extra = {"link": link, "advice": advice}
-    return StudentReply.model_validate(entry._asdict() | vars(entry.student) | extra)
+def _plain(entry: Listed, address: str, advised: Decision | None = None) -> dict[str, Any]:
+    return {
+        "id": entry.id,
+        **vars(entry.student),
+        "nickname": entry.nickname,
+        "verified": entry.verified,
+        "hidden": entry.hidden,
+        "removed": entry.removed,
+        "link": f"{address}/s/{entry.link}" if entry.verified else None,
+        "advice": advised,
+    }
+
+
+def _reply(entry: Listed, address: str) -> StudentReply:
+    return StudentReply(**_plain(entry, address))
 
 
 @router.post("/api/v1/join")
@@ -117,18 +132,23 @@ async def import_roster(
         stored=not preview,
         added=seen.difference.added,
         changed=[each.after for each in seen.difference.changed],
-        missing=[each.student for each in seen.missing],
+        missing=list(seen.missing.values()),
         unchanged=len(seen.difference.unchanged),
         skipped=[f"Row {each.row}: {each.reason}" for each in seen.roster.skipped],
     )
 
 
-@router.get(f"{API}/students")
-async def get_students(request: Request, site: ThisSite, place: StaffCaller) -> StudentsReply:
+@router.get(f"{API}/students", response_model=StudentsReply)
+async def get_students(request: Request, site: ThisSite, place: StaffCaller) -> Response:
     """Everyone on the class list, and everyone who has joined."""
-    listed, address = await entries.of_course(site, place.course.id), full_address(request, "")
-    advice = {each.entry.id: each.advice for each in claims.waiting(listed)}
-    return StudentsReply(students=[_reply(e, address, advice.get(e.id)) for e in listed])
+    course_id, address = place.course.id, full_address(request, "")
+
+    def read(connection: sa.Connection) -> Response:
+        listed = entries.read_entries(connection, ENTRY.c.course_id == course_id)
+        advised = {e.entry.id: e.advice for e in advice.read_waiting(connection, course_id)}
+        return as_json({"students": [_plain(e, address, advised.get(e.id)) for e in listed]})
+
+    return await site.db.read(read)
 
 
 @router.patch(ONE)

@@ -1,9 +1,6 @@
 """Reading and adding a course's entries."""
 
-import re
 import secrets
-import unicodedata
-from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any, NamedTuple
 
@@ -13,12 +10,11 @@ from app.accounts.models import PLAYER
 from app.courses.access import NO_SUCH_STUDENT
 from app.courses.models import ENROLMENT, ENTRY
 from app.errors import NotFound
-from app.rosters.student import Student
+from app.rosters.student import LABELS, Student
 from app.site import Site
 
-DETAILS = [field.name for field in fields(Student)]
-PAGE = 100
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+DETAILS = tuple(field.name for field in fields(Student))
+UNNAMED = "Unnamed"
 
 
 class Listed(NamedTuple):
@@ -32,18 +28,14 @@ class Listed(NamedTuple):
 
     @property
     def label(self) -> str:
-        return self.student.label or self.nickname or "Unnamed"
+        return self.student.label or self.nickname or UNNAMED
 
     @property
     def has_claim(self) -> bool:
         return not self.verified and not self.removed and bool(self.student.label)
 
-    @property
-    def sections(self) -> list[str]:
-        return self.student.section.split(", ") if self.student.section else []
 
-
-_NICKNAME = (
+NICKNAME = (
     sa.select(PLAYER.c.name)
     .select_from(ENROLMENT.join(PLAYER))
     .where(ENROLMENT.c.entry_id == ENTRY.c.id, PLAYER.c.role != "stand-in")
@@ -51,7 +43,10 @@ _NICKNAME = (
     .limit(1)
     .scalar_subquery()
 )
-_LISTED = sa.select(*ENTRY.c[Listed._fields[:5]], _NICKNAME, *ENTRY.c[tuple(DETAILS)])
+# A Listed's `label` and `has_claim`, for use in a query.
+LABEL = sa.func.coalesce(*ENTRY.c[LABELS], NICKNAME, UNNAMED)
+CLAIMING = ~ENTRY.c.verified & ~ENTRY.c.removed & sa.func.coalesce(*ENTRY.c[LABELS]).is_not(None)
+_LISTED = sa.select(*ENTRY.c[Listed._fields[:5]], NICKNAME, *ENTRY.c[DETAILS])
 
 
 def read_entries(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Listed]:
@@ -59,8 +54,24 @@ def read_entries(connection: sa.Connection, *conditions: sa.ColumnElement[bool])
     return [Listed._make((*row[:6], Student(*row[6:]))) for row in rows]
 
 
-def read_course(connection: sa.Connection, course_id: int) -> list[Listed]:
-    return read_entries(connection, ENTRY.c.course_id == course_id)
+def read_by_ids(connection: sa.Connection, ids: list[int]) -> list[Listed]:
+    """In the order given. The ids are spelt out, since a statement takes only so many values."""
+    chosen = ENTRY.c.id.in_(sa.bindparam("ids", ids, literal_execute=True))
+    found = {each.id: each for each in read_entries(connection, chosen)}
+    return [found[each] for each in ids]
+
+
+def read_details(
+    connection: sa.Connection, course_id: int, *conditions: sa.ColumnElement[bool]
+) -> dict[int, Student]:
+    """Of those who are on the class list, by id. It takes half as long as `read_entries`."""
+    query = sa.select(ENTRY.c.id, *ENTRY.c[DETAILS]).where(on_class_list(course_id), *conditions)
+    rows = connection.execute(query.order_by(ENTRY.c.id)).all()
+    return {key: Student(*details) for key, *details in rows}
+
+
+def on_class_list(course_id: int) -> sa.ColumnElement[bool]:
+    return (ENTRY.c.course_id == course_id) & ENTRY.c.verified
 
 
 def read_entry(connection: sa.Connection, course_id: int, entry_id: int) -> Listed:
@@ -68,10 +79,6 @@ def read_entry(connection: sa.Connection, course_id: int, entry_id: int) -> List
     if not found:
         raise NotFound(NO_SUCH_STUDENT)
     return found[0]
-
-
-async def of_course(site: Site, course_id: int) -> list[Listed]:
-    return await site.db.read(lambda connection: read_course(connection, course_id))
 
 
 async def find(site: Site, course_id: int, entry_id: int) -> Listed:
@@ -85,26 +92,3 @@ def new_link() -> str:
 def new_row(course_id: int, student: Student, verified: bool) -> dict[str, Any]:
     flags = {"verified": verified, "hidden": False, "removed": False}
     return {"course_id": course_id, "link": new_link(), **flags, **vars(student)}
-
-
-def folded(text: str) -> str:
-    """Without case and accents, for searching and sorting."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    return _BEYOND_ASCII.sub(lambda at: "" if unicodedata.combining(at[0]) else at[0], letters)
-
-
-def search(entries: Iterable[Listed], typed: str) -> list[Listed]:
-    """Those who have every typed word in a name, an identifier or their nickname."""
-    words = folded(typed).replace(",", " ").split()
-
-    def has_all(entry: Listed) -> bool:
-        text = folded(" ".join(filter(None, [entry.nickname, *vars(entry.student).values()])))
-        return all(word in text for word in words)
-
-    return list(filter(has_all, entries) if words else entries)
-
-
-def by_name(entry: Listed) -> str:
-    return folded(entry.label)

@@ -12,9 +12,9 @@ from app.engine.protocols import Cost
 from app.rosters.exports import title_of_column
 from app.rosters.matching import Difference, match
 from app.rosters.reading import Roster, read_roster
+from app.rosters.student import Student
 from app.site import Site
 from app.students import entries
-from app.students.entries import Listed
 
 SMALL_FILE = 2**18  # bytes. Reading more would hold the interpreter's lock for too long
 _UPDATE = ENTRY.update().where(ENTRY.c.id == sa.bindparam("entry"))
@@ -23,22 +23,21 @@ _UPDATE = ENTRY.update().where(ENTRY.c.id == sa.bindparam("entry"))
 class Preview(NamedTuple):
     roster: Roster
     difference: Difference[int]
-    stored: dict[int, Listed]
+    stored: dict[int, Student]
+    removed: set[int]
 
     @property
-    def missing(self) -> list[Listed]:
-        absent = (self.stored[key] for key in self.difference.missing)
-        return [entry for entry in absent if not entry.removed]
+    def missing(self) -> dict[int, Student]:
+        return {key: self.stored[key] for key in self.difference.missing if key not in self.removed}
 
     @property
-    def still_removed(self) -> list[Listed]:
+    def still_removed(self) -> list[Student]:
         """In the file, but removed by staff. An import does not undo that."""
-        absent = set(self.difference.missing)
-        return [each for each in self.stored.values() if each.removed and each.id not in absent]
+        return [self.stored[key] for key in sorted(self.removed - set(self.difference.missing))]
 
 
-def _class_list(course_id: int) -> sa.ColumnElement[bool]:
-    return (ENTRY.c.course_id == course_id) & ENTRY.c.verified
+def _ids_on_list(course_id: int) -> sa.Select[int]:
+    return sa.select(ENTRY.c.id).where(entries.on_class_list(course_id))
 
 
 async def preview(site: Site, course: Course, content: bytes | str, **options: Any) -> Preview:
@@ -47,9 +46,9 @@ async def preview(site: Site, course: Course, content: bytes | str, **options: A
     roster = await site.compute.run(cost, partial(read_roster, content, **options))
 
     def compare(connection: sa.Connection) -> Preview:
-        stored = {e.id: e for e in entries.read_entries(connection, _class_list(course.id))}
-        students = {key: entry.student for key, entry in stored.items()}
-        return Preview(roster, match(students, roster.students), stored)
+        stored = entries.read_details(connection, course.id)
+        removed = set(connection.scalars(_ids_on_list(course.id).where(ENTRY.c.removed)))
+        return Preview(roster, match(stored, roster.students), stored, removed)
 
     return await site.db.read(compare)
 
@@ -58,13 +57,12 @@ async def apply(site: Site, course: Course, seen: Preview, remove_missing: bool)
     """Those who are missing keep their work, also when they are removed."""
     added = [entries.new_row(course.id, each, verified=True) for each in seen.difference.added]
     changed = [{"entry": each.key, **vars(each.after)} for each in seen.difference.changed]
-    removed = [{"entry": each.id, "removed": True} for each in seen.missing if remove_missing]
+    removed = [{"entry": key, "removed": True} for key in seen.missing] if remove_missing else []
     headers = [*course.grade_columns, *seen.roster.grade_columns]
     newest = list({(title_of_column(each), "|" in each): each for each in headers}.values())
 
     def store(connection: sa.Connection) -> None:
-        current = connection.scalars(sa.select(ENTRY.c.id).where(_class_list(course.id)))
-        if set(current) != seen.stored.keys():
+        if set(connection.scalars(_ids_on_list(course.id)).all()) != seen.stored.keys():
             raise Invalid("The class list changed just now, so nothing was imported. Try again.")
         for statement, rows in ((ENTRY.insert(), added), (_UPDATE, changed), (_UPDATE, removed)):
             if rows:

@@ -1,14 +1,16 @@
 """The class list, for staff."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
+import sqlalchemy as sa
 from fastapi import APIRouter, Form, Query, Request, Response
 from pydantic import TypeAdapter, ValidationError
 
+from app.courses.models import ENTRY
 from app.courses.routing import PAGES, Instructor, Staff, go, show
 from app.engine.errors import Invalid
-from app.students import claims, entries, service
-from app.students.entries import PAGE
+from app.students import advice, claims, directory, entries, service
+from app.students.entries import Listed
 from app.students.service import Edit
 from app.tables.writing import CSV_TYPE
 from app.web.context import ThisSite
@@ -17,6 +19,7 @@ from app.web.fields import MOST_ROWS, RowId
 from app.web.rendering import full_address
 
 router = APIRouter(prefix=PAGES)
+PAGE = 100
 CLAIMS_SHOWN = 500
 MERGE_CHOICES = 10
 
@@ -31,28 +34,23 @@ async def list_students(
     imported: int | None = None,
     page: Annotated[int, Query(ge=1)] = 1,
 ) -> Response:
-    listed = await entries.of_course(site, place.course.id)
-    found = entries.search((each for each in listed if each.removed == removed), q)
-    waiting = claims.waiting(listed)
-    return show(
-        request,
-        place,
-        "students/list.html",
-        students=sorted(found, key=entries.by_name)[(page - 1) * PAGE : page * PAGE],
-        found=len(found),
-        listed=listed,
-        claims=waiting[:CLAIMS_SHOWN],
-        waiting=len(waiting),
-        query={"q": q, "removed": removed, "page": page},
-        per_page=PAGE,
-        imported=imported,
-    )
+    def read(connection: sa.Connection) -> dict[str, Any]:
+        found = directory.search(connection, place.course.id, q, ENTRY.c.removed == removed)
+        return {
+            "students": directory.read_page(connection, found, page, PAGE),
+            "found": len(found),
+            "counts": directory.read_counts(connection, place.course.id),
+            "claims": advice.read_waiting(connection, place.course.id)[:CLAIMS_SHOWN],
+        }
+
+    query = {"q": q, "removed": removed, "page": page}
+    shown = await site.db.read(read) | {"query": query, "per_page": PAGE, "imported": imported}
+    return show(request, place, "students/list.html", **shown)
 
 
 @router.get("/links.csv")
 async def download_links(request: Request, site: ThisSite, place: Instructor) -> Response:
-    listed = await entries.of_course(site, place.course.id)
-    links = service.links_csv(listed, full_address(request, ""))
+    links = await service.links_csv(site, place.course.id, full_address(request, ""))
     return download(links, CSV_TYPE, f"{place.course.title} links.csv")
 
 
@@ -92,10 +90,14 @@ async def offer_merge(
     request: Request, site: ThisSite, place: Staff, entry_id: RowId, q: str | None = None
 ) -> Response:
     entry = await entries.find(site, place.course.id, entry_id)
-    q = entry.label if q is None else q
-    others = (e for e in await entries.of_course(site, place.course.id) if e.id != entry_id)
-    found = entries.search(others, q)[:MERGE_CHOICES]
-    return show(request, place, "students/merge.html", entry=entry, found=found, q=q)
+    typed = entry.label if q is None else q
+
+    def read(connection: sa.Connection) -> list[Listed]:
+        others = directory.search(connection, place.course.id, typed, ENTRY.c.id != entry_id)
+        return directory.read_page(connection, others, 1, MERGE_CHOICES)
+
+    found = await site.db.read(read)
+    return show(request, place, "students/merge.html", entry=entry, found=found, q=typed)
 
 
 @router.post("/students/{entry_id}/merge")

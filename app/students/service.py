@@ -154,10 +154,8 @@ async def delete(site: Site, course_id: int, entry_id: int) -> None:
     work.forget_games(site, await courses.change(site, course_id, store))
 
 
-def links_csv(listed: list[Listed], site_address: str) -> Iterator[bytes]:
-    rows = (
-        [each.label, s.email, s.student_id, s.section, f"{site_address}/s/{each.link}"]
-        for each in listed
-        if each.verified and not each.removed and (s := each.student)
-    )
-    return write_csv(["Name", "Email", "Student ID", "Section", "Link"], rows)
+async def links_csv(site: Site, course_id: int, site_address: str) -> Iterator[bytes]:
+    link = f"{site_address}/s/" + ENTRY.c.link
+    query = sa.select(entries.LABEL, *ENTRY.c["email", "student_id", "section"], link)
+    query = query.where(entries.on_class_list(course_id), ~ENTRY.c.removed).order_by(ENTRY.c.id)
+    return write_csv(["Name", "Email", "Student ID", "Section", "Link"], await site.db.rows(query))

@@ -408,6 +408,8 @@ def upgrade() -> None:
         "costlymove",
         sa.Column("game_id", sa.String(), nullable=False),
         sa.Column("t", sa.Integer(), nullable=False),
+        sa.Column("venue", sa.String(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
         sa.Column("pattern", sa.String(), nullable=False),
         sa.Column("cost", sa.Integer(), nullable=False),
         sa.Column("better", sa.Text(), nullable=False),
@@ -416,6 +418,13 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("game_id", "t", name=op.f("pk_costlymove")),
     )
+    with op.batch_alter_table("costlymove", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_costlymove_venue_pattern_player_id_cost_game_id"),
+            ["venue", "pattern", "player_id", "cost", "game_id"],
+            unique=False,
+        )
+
     op.create_table(
         "duel",
         sa.Column("code", sa.String(), nullable=False),
@@ -525,11 +534,15 @@ def upgrade() -> None:
     op.create_table(
         "reviewedgame",
         sa.Column("game_id", sa.String(), nullable=False),
+        sa.Column("venue", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(
             ["game_id"], ["game.id"], name=op.f("fk_reviewedgame_game_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("game_id", name=op.f("pk_reviewedgame")),
     )
+    with op.batch_alter_table("reviewedgame", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_reviewedgame_venue"), ["venue"], unique=False)
+
     op.create_table(
         "roommember",
         sa.Column("id", sa.Integer(), nullable=False),

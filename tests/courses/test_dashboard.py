@@ -1,6 +1,7 @@
 import io
 import re
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import openpyxl
@@ -9,7 +10,7 @@ import sqlalchemy as sa
 
 from app.accounts import service as accounts
 from app.assignments.models import Assignment
-from app.dashboard import exports, gradebook, histogram
+from app.dashboard import exports, gradebook, histogram, overview
 from app.demo.course import populate
 from app.settings import Settings
 from app.site import Site
@@ -136,7 +137,8 @@ def test_the_number_of_queries_does_not_grow_with_the_students(tmp_path):
         owner = await site.db.write(lambda db: accounts.add_player(db, "Ada", "instructor"))
         course = await populate(site, owner, students, ["even-splits"], 2)
         statements.clear()
-        assert len((await gradebook.read(site, course)).students) == students
+        read = partial(overview.read, course_id=course.id, filters=overview.Filters())
+        assert (await gradebook.read(site, course, read)).students == students
         await exports.grades(site, course, exports.Choices())
         return len(statements)
 

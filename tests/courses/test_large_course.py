@@ -22,8 +22,8 @@ async def simulate(site):
 
 def test_kept_grades_follow_every_change_to_a_student(site):
     async def grades(course, fresh=False):
-        book = await gradebook.read(site, course, fresh=fresh)
-        return [dict(each.grades) for each in book.columns]
+        columns = await gradebook.read(site, course, lambda _, columns: columns, fresh=fresh)
+        return [dict(each.grades) for each in columns]
 
     async def work():
         course, entries = await simulate(site)

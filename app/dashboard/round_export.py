@@ -1,0 +1,85 @@
+"""Every round of a course, as data for research."""
+
+import asyncio
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby, islice
+from operator import itemgetter
+from typing import Any
+
+import orjson
+import sqlalchemy as sa
+
+from app.assignments import service as assignments
+from app.assignments.models import Assignment
+from app.courses.models import ENROLMENT, ENTRY, Course
+from app.db.database import AnyRow
+from app.engine.snapshot import sealed_truths
+from app.play.game import tidy
+from app.play.models import GAME, ROUND
+from app.rosters.exports import Export
+from app.site import Site
+from app.tables.writing import CSV_TYPE, XLSX_TYPE, Cell, write_csv, write_xlsx
+
+GAMES_AT_ONCE = 200
+ROUND_HEADER = (
+    "student section assignment_id assignment game started finished result par "
+    "t given x prediction y loss score remaining"
+).split()
+_LOG = sa.select(
+    *ROUND.c["game_id", "t"],
+    *(sa.type_coerce(each, sa.Text) for each in ROUND.c["x", "prediction", "y"]),
+    *ROUND.c["loss", "score", "remaining"],
+).order_by(ROUND.c.game_id, ROUND.c.t)
+
+
+def _cell(value: Any) -> Cell:
+    return orjson.dumps(value).decode() if isinstance(value, list | dict) else value
+
+
+def _cell_of_json(text: str) -> Cell:
+    return text if text[0] in "[{" else _cell(orjson.loads(text))
+
+
+async def export(site: Site, course: Course, workbook: bool) -> Export:
+    """Finished games only. A student is a number. Its chunks must be drawn off the event loop."""
+    loop, homework = asyncio.get_running_loop(), await assignments.of_course(site, course.id)
+
+    cell = lru_cache(4096)(_cell_of_json)
+
+    def fetch(query: sa.Executable) -> list[AnyRow]:
+        return asyncio.run_coroutine_threadsafe(site.db.rows(query), loop).result()
+
+    def rows_of(assignment: Assignment) -> Iterator[list[Cell]]:
+        facts = GAME.c["id", "given", "created_at", "finished_at", "result", "par", "snapshot"]
+        games = iter(
+            fetch(
+                sa.select(ENTRY.c.id, ENTRY.c.section, *facts)
+                .select_from(GAME)
+                .join(ENROLMENT, ENROLMENT.c.player_id == GAME.c.player_id)
+                .join(ENTRY)
+                .where(GAME.c.venue == assignment.venue, GAME.c.finished_at.is_not(None))
+                .where(ENROLMENT.c.course_id == course.id, ~ENTRY.c.removed)
+                .order_by(GAME.c.id)
+            )
+        )
+        while batch := list(islice(games, GAMES_AT_ONCE)):
+            heads = {}
+            for entry_id, section, game_id, given, begun, ended, result, par, saved in batch:
+                times = (each.isoformat(timespec="seconds") for each in (begun, ended))
+                which = entry_id, section, assignment.id, assignment.title, game_id
+                heads[game_id] = (*which, *times, result, par), given, sealed_truths(saved)
+            query = _LOG.where(ROUND.c.game_id.in_(heads))
+            for game_id, played in groupby(fetch(query), itemgetter(0)):
+                head, given, sealed = heads[game_id]
+                for _, t, x, prediction, y, loss, score, remaining in played:
+                    y, loss = (
+                        (_cell(sealed[t][0]), sealed[t][1]) if t in sealed else (cell(y), loss)
+                    )
+                    move = cell(x), cell(prediction), y, tidy(loss), tidy(score), remaining
+                    yield [*head, t, int(t <= given), *move]
+
+    rows = (row for assignment in homework for row in rows_of(assignment))
+    if workbook:
+        return Export(write_xlsx(ROUND_HEADER, rows), XLSX_TYPE, ".xlsx")
+    return Export(write_csv(ROUND_HEADER, rows), CSV_TYPE, ".csv")

@@ -1,0 +1,59 @@
+"""Searches and sorts a class list of any size, reading only a text or two for each student."""
+
+import operator
+import re
+import unicodedata
+from functools import reduce
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from app.courses.models import ENTRY
+from app.students.entries import CLAIMING, DETAILS, LABEL, NICKNAME, Listed, read_by_ids
+
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_TEXTS = [sa.func.coalesce(each, "") + " " for each in (NICKNAME, *ENTRY.c[DETAILS])]
+_ALL_TEXT = reduce(operator.add, _TEXTS)
+
+
+class Counts(NamedTuple):
+    listed: int  # with those who are removed
+    removed: int
+    verified: int
+    unapproved: int
+    claims: int
+
+
+def read_counts(connection: sa.Connection, course_id: int) -> Counts:
+    kinds = ENTRY.c.removed, ENTRY.c.verified, ~ENTRY.c.verified & ~ENTRY.c.removed, CLAIMING
+    query = sa.select(sa.func.count(), *(sa.func.count().filter(each) for each in kinds))
+    return Counts._make(connection.execute(query.where(ENTRY.c.course_id == course_id)).one())
+
+
+def folded(text: str) -> str:
+    """Without case and accents."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
+    return _BEYOND_ASCII.sub(lambda at: "" if unicodedata.combining(at[0]) else at[0], letters)
+
+
+def search(
+    connection: sa.Connection, course_id: int, typed: str, *conditions: sa.ColumnElement[bool]
+) -> list[int]:
+    """In order of name, those who have every typed word in a detail or in their nickname."""
+    words = folded(typed).replace(",", " ").split()
+    query = sa.select(ENTRY.c.id, LABEL).where(ENTRY.c.course_id == course_id, *conditions)
+    if words:
+        rows = connection.execute(query.add_columns(_ALL_TEXT)).all()
+        found = [(key, label, folded(text)) for key, label, text in rows]
+        for word in set(words):
+            found = [each for each in found if word in each[2]]
+        names = {key: folded(label) for key, label, _ in found}
+    else:
+        names = {key: folded(label) for key, label in connection.execute(query).all()}
+    return sorted(sorted(names), key=names.__getitem__)
+
+
+def read_page(connection: sa.Connection, ids: list[int], page: int, size: int) -> list[Listed]:
+    return read_by_ids(connection, ids[(page - 1) * size : page * size])
