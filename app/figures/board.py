@@ -7,6 +7,8 @@ from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 from app.engine.classes.base import HypothesisClass
+from app.engine.learners.halving import Halving
+from app.engine.learners.weighted_majority import WeightedMajority
 from app.engine.protocols import Hypothesis, Instance
 from app.engine.spaces.listed import Listed
 from app.engine.text import number, vector
@@ -42,12 +44,29 @@ class Scene(NamedTuple):
         """Whether to show what each survivor says about x."""
         return self.x is not None and "vote" in self.aids
 
+    @property
+    def hint(self) -> str:
+        """For whoever picks x."""
+        if self.view.declared is None or self.view.hypotheses.deals_target:
+            return self.board.hint
+        return "Pick an instance. Your declared target gives its label."
+
+    @property
+    def rescaled(self) -> bool:
+        """Whether the last round outgrew a chart, so that all of its bars have changed."""
+        if self.before is None or self.before.score == self.view.score:
+            return False
+        now, earlier = map(self.board.curves, (self.view, self.before))
+        return [curve.top for curve in now] != [curve.top for curve in earlier]
+
 
 class Board:
     # Its macros add to those of the boards that it inherits from: see templates/boards/board.html.
     template: ClassVar[str] = "boards/board.html"
+    draws: ClassVar[type] = HypothesisClass
+    quick = False  # whether it is drawn in about a millisecond, whatever a round of it costs
     title = "Instances"
-    hint = "Type the next instance."  # for whoever picks x
+    hint = "Type the next instance."
     mind_title: str | None = "Hypotheses"  # None gives the instances both columns
 
     def __init__(self, hypotheses: Any) -> None:
@@ -55,7 +74,7 @@ class Board:
 
     @classmethod
     def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return True
+        return isinstance(hypotheses, cls.draws)
 
     @cached_property
     def example(self) -> Instance:
@@ -83,19 +102,20 @@ class Board:
         return _plain(h)
 
     def curves(self, seen: View) -> list[Curve]:
-        bound = seen.learner.bound() if seen.learner else None
-        tally = (
-            curves.mistakes(bound, "its proved bound")
-            if bound
-            else curves.mistakes(min(seen.max_rounds, 20), "an arbitrary ceiling")
-        )
+        tally = curves.mistakes(seen.score, *self.yardstick(seen))
         if not isinstance(seen.space, Listed):
             return [tally]
-        size = seen.space.hypotheses.size
-        if not bound:
-            tally = curves.mistakes(size.bit_length() - 1, "Halving's bound")
         title = "Your freedom" if seen.seat == "nature" else "Nature's freedom"
-        return [curves.freedom(size, title), tally]
+        return [curves.freedom(seen.space.hypotheses.size, title), tally]
+
+    def yardstick(self, seen: View) -> tuple[float, str]:
+        """A number of mistakes to set the score against, and what it means, if anything."""
+        if seen.learner and (bound := seen.learner.bound()) is not None:
+            return bound, "its proved bound"
+        if isinstance(seen.space, Listed):
+            voter = WeightedMajority if self.hypotheses.most_lies else Halving
+            return voter(self.hypotheses).bound() or 0, f"{voter.title}'s bound"
+        return min(seen.max_rounds, 10), ""
 
     def reason(self, scene: Scene) -> str:
         return reason(scene)

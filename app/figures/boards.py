@@ -8,16 +8,31 @@ from app.figures.emails import Emails
 from app.figures.formulas import Forest, Patterns
 from app.figures.number_line import NumberLine
 from app.figures.records import Records
-from app.figures.second import boards as second
+from app.figures.second import labels, mistakes, regret, structure
 from app.figures.shadows import Sliders
 from app.figures.tiles import Numbers, Room
 from app.figures.vectors import Plane, Vectors
 from app.figures.workbench import Workbench
 from app.figures.zoom import GridZoom, Zoom
 
-_ALL: list[type[Board]] = [
+_ALL: list[type[Board]] = [  # the more particular ones first
     GridZoom,
-    *second.BOARDS,
+    mistakes.DotsBoard,
+    mistakes.LampsBoard,
+    regret.ExpertsBoard,
+    regret.ChancesBoard,
+    regret.TillerBoard,
+    regret.RatesBoard,
+    regret.LiedLine,
+    labels.PoolBoard,
+    labels.ClustersBoard,
+    labels.SpiralsBoard,
+    labels.WitnessesBoard,
+    structure.CafesBoard,
+    structure.FilmsBoard,
+    structure.RecipesBoard,
+    structure.QuartetsBoard,
+    structure.NetworksBoard,
     NumberLine,
     Zoom,
     Patterns,

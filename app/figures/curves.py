@@ -1,7 +1,7 @@
 """The charts under a board. A bar depends on its own round alone, so a reply adds just one."""
 
 from collections.abc import Callable
-from math import log2
+from math import ceil, log2
 from typing import NamedTuple
 
 from app.engine.position import Round
@@ -15,10 +15,11 @@ class Curve(NamedTuple):
     share: Callable[[Round], float]  # the height of a round's bar, from 0 to 1
     start: float = 1  # the same, before the first round
     bottom: str = "0"
+    line: tuple[str, float] | None = None  # a value that is marked, and its share of the height
 
     def percent(self, played: Round | None) -> str:
         share = self.start if played is None else self.share(played)
-        return f"{min(100, max(1.5, 100 * share)):.1f}%"
+        return f"{max(1.5, 100 * share):.1f}%"
 
 
 def freedom(size: int, title: str) -> Curve:
@@ -49,11 +50,15 @@ def plain_volume(kept: float) -> Curve:
     )
 
 
-def mistakes(most: float, meaning: str) -> Curve:
+def mistakes(score: float, expected: float, meaning: str = "") -> Curve:
+    """The top is the expected number, doubled until the score fits. With a meaning it is marked."""
+    top = max(1, expected)
+    top *= 2 ** ceil(log2(max(1, score / top)))
     return Curve(
         "Mistakes so far",
-        f"By round. The top is {meaning}.",
-        number(most),
-        lambda played: played.score / (most or 1),
+        f"By round. Dashed: {meaning}." if meaning else "By round",
+        number(top),
+        lambda played: played.score / top,
         start=0,
+        line=(number(expected), expected / top) if meaning else None,
     )

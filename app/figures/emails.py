@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
-from app.engine.classes.base import HypothesisClass
 from app.engine.classes.emails import Email, EmailClass
 from app.engine.protocols import Hypothesis
 from app.figures.board import Board
@@ -23,6 +22,7 @@ MOST_QUOTED = 4  # a longer question would cover the board on a phone
 
 class Emails(Board):
     template = "boards/emails.html"
+    draws: ClassVar[type] = EmailClass
     title = "The email"
     mind_title = "Spam filters"
     hypotheses: EmailClass
@@ -36,10 +36,6 @@ class Emails(Board):
             if self.words
             else f"Type the numbers of its words, from 0 to {hypotheses.n - 1:,}."
         )
-
-    @classmethod
-    def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return isinstance(hypotheses, EmailClass)
 
     @cached_property
     def example(self) -> Email:

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from app.engine.classes.base import HypothesisClass
 from app.engine.classes.dnf import Dnf, Formula
 from app.engine.classes.formulas import FormulaClass
 from app.engine.classes.grammar import Expression
@@ -39,10 +38,7 @@ class Formulas(Emails):
 
 class Patterns(Formulas):
     template = "boards/patterns.html"
-
-    @classmethod
-    def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return isinstance(hypotheses, Dnf)
+    draws = Dnf
 
     def rule_text(self, h: Formula) -> str:
         terms = (
@@ -62,11 +58,8 @@ class Node(NamedTuple):
 
 class Forest(Formulas):
     template = "boards/forest.html"
+    draws = Trees
     hypotheses: Trees
-
-    @classmethod
-    def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return isinstance(hypotheses, Trees)
 
     def rule_text(self, h: Expression) -> str:
         word, absent, present = h

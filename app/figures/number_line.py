@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from app.engine.classes.base import HypothesisClass
 from app.engine.classes.thresholds import Thresholds
 from app.engine.spaces.listed import Listed
 from app.engine.text import number, round_step
@@ -13,14 +12,11 @@ MOST_BARS = 64
 
 class NumberLine(Board):
     template = "boards/number_line.html"
+    draws = Thresholds
     title = "Rules and numbers"
     hint = "Tap a number. Where the bright bars disagree, you may give either label."
     mind_title = None
     hypotheses: Thresholds
-
-    @classmethod
-    def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return isinstance(hypotheses, Thresholds)
 
     def rule_text(self, h: int) -> str:
         return f"+1 up to {number(h)}"

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from app.engine.learners.centre import CentreLearner
 from app.engine.learners.consistent import Consistent
 from app.engine.learners.soa import Soa
+from app.engine.learners.trusting import Trusting
 from app.engine.protocols import Cost
 from app.engine.solver.play import ldim
 from app.engine.text import signed
@@ -21,6 +22,8 @@ def reason(scene: "Scene") -> str:
         margin = float(learner.w @ learner.real(x))
         side = "above" if learner.predict(x, scene.view.space) == 1 else "not above"
         return f"⟨w, x⟩ = {margin:.3g}, {side} its threshold {learner.tau:.2g}.".replace("-", "−")
+    if isinstance(learner, Trusting) and not (listed := learner.spotless(scene.view.space)):
+        return "Every rule has erred, so it has none to follow."
     if listed is None:
         return ""
     if isinstance(learner, Consistent):

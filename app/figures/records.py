@@ -7,12 +7,9 @@ from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
-from app.engine.classes.base import HypothesisClass
 from app.engine.uploaded import Dataset, Record
 from app.engine.view import View
-from app.figures import curves
 from app.figures.board import Board, Scene
-from app.figures.curves import Curve
 from app.tables.cells import WORD, folded, shortened, words_of
 
 MOST_STRIPS = 4
@@ -45,14 +42,11 @@ class Tally(NamedTuple):
 
 class Records(Board):
     template = "boards/records.html"
+    draws = Dataset
     title = "This row"
     mind_title = "Clues from the earlier rows"
 
     hypotheses: Dataset
-
-    @classmethod
-    def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return isinstance(hypotheses, Dataset)
 
     def instance_text(self, x: Record) -> str:
         return shortened(", ".join(filter(None, x["cells"])), 36)
@@ -60,8 +54,8 @@ class Records(Board):
     def meaning(self, y: int) -> str:
         return self.hypotheses.positive if y == 1 else self.hypotheses.negative
 
-    def curves(self, seen: View) -> list[Curve]:
-        return [curves.mistakes(-(-seen.max_rounds // 2), "what tossing a coin would make")]
+    def yardstick(self, seen: View) -> tuple[float, str]:
+        return seen.max_rounds / 2, "what tossing a coin would make in all"
 
     def row_of(self, scene: Scene) -> Record | None:
         """The row in question, or else the one just played."""

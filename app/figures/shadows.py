@@ -12,7 +12,7 @@ from app.engine.learners.centroid import Centroid
 from app.engine.learners.ellipsoid import Ellipsoid
 from app.engine.protocols import Learner
 from app.figures.board import Scene
-from app.figures.vectors import Vectors, dots, ellipse_transform
+from app.figures.vectors import Vectors, Window, dots, ellipse_transform
 
 MOST_SLIDERS = 8
 MOST_PROJECTED = 10**6
@@ -23,6 +23,7 @@ SUBSCRIPTS = "₁₂₃₄₅₆₇₈₉"
 
 class Shadow(NamedTuple):
     axes: str
+    window: Window
     ellipse: str | None
     ghost: str | None  # before the last round
     next: str | None  # after a mistake on the x in question
@@ -56,10 +57,6 @@ class Sliders(Vectors):
             drawn = drawn[np.argsort(margins, kind="stable")]
         return list(dict.fromkeys(map(tuple, drawn[:, : hypotheses.d].tolist())))[:SUGGESTED]
 
-    def shadow_reach(self, scene: Scene) -> float:
-        wide = isinstance(scene.view.learner, Ellipsoid)
-        return round(self.r * (self.hypotheses.weights**0.5 + 0.3) if wide else self.r + 0.6, 1)
-
     def shadows(self, scene: Scene) -> list[Shadow]:
         """Pairs of axes that cover every weight."""
         d, learner = self.hypotheses.weights, scene.view.learner
@@ -78,6 +75,7 @@ class Sliders(Vectors):
             shadows.append(
                 Shadow(
                     f"w{SUBSCRIPTS[i]} → w{SUBSCRIPTS[j]} ↑",
+                    self.window(scene, (i, j), erred),
                     self._outline(learner, i, j),
                     self._outline(earlier, i, j),
                     self._outline(erred, i, j),

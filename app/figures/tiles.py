@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.engine.classes.all_functions import AllFunctions, Labelling
-from app.engine.classes.base import FiniteClass, HypothesisClass, Mask
+from app.engine.classes.base import FiniteClass, Mask
 from app.engine.classes.grammar import Expression
 from app.engine.classes.programs import INPUTS, Programs
 from app.engine.protocols import Instance
@@ -20,6 +20,7 @@ NAMES = (
 ).split()
 MOST_DRAWN_THINGS = 10
 PROGRAMS_SHOWN = 9
+STATES = {1: "sure-plus", -1: "sure-minus", 0: "open"}  # by the only possible label
 SIGNS = {"-": "−", "*": "×"}
 
 
@@ -31,17 +32,17 @@ class Tile(NamedTuple):
 
 def tiles(scene: Scene, hypotheses: FiniteClass) -> list[Tile]:
     """Every instance, with what the labels so far say of it."""
-    listed, drawn = scene.listed, []
-    shares: list[float | None] = [None] * hypotheses.instance_count
+    listed, target = scene.listed, scene.view.target
+    xs = [hypotheses.instance(index) for index in range(hypotheses.instance_count)]
+    shares, labels = [None] * len(xs), [0] * len(xs)
     if listed and hypotheses.tabled and "vote" in scene.aids:
-        shares = (listed.tallies() / listed.size).tolist()
-    for index, share in enumerate(shares):
-        x = hypotheses.instance(index)
-        if scene.view.target is not None:
-            share = float(hypotheses.label(scene.view.target, x) == 1)
-        state = "sure-plus" if share == 1 else "sure-minus" if share == 0 else "open"
-        drawn.append(Tile(x, share, f"{state} asked" if x == scene.x else state))
-    return drawn
+        shares, labels = (listed.tallies() / listed.size).tolist(), listed.forced_labels().tolist()
+    if target is not None:
+        labels = [hypotheses.label(target, x) for x in xs]
+    return [
+        Tile(x, share, STATES[y] + " asked" * (x == scene.x))
+        for x, share, y in zip(xs, shares, labels, strict=True)
+    ]
 
 
 def distinct_survivors(listed: Listed, count: int) -> list[tuple[int, Mask]]:
@@ -67,14 +68,11 @@ class Tiles(Board):
 
 class Room(Tiles):
     template = "boards/room.html"
+    draws = AllFunctions
     title = "The room"
     hint = "Tap someone. Nothing about them decides their label."
     mind_title = "Labellings"
     hypotheses: AllFunctions
-
-    @classmethod
-    def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return isinstance(hypotheses, AllFunctions)
 
     def instance_text(self, x: int) -> str:
         return NAMES[x]
@@ -88,8 +86,7 @@ class Room(Tiles):
         space, drawn = scene.view.space, []
         for tile in super().tiles(scene):
             if tile.share is None and len(labels := space.allowed(tile.x)) == 1:
-                told = "sure-plus" if labels == [1] else "sure-minus"
-                tile = tile._replace(state=tile.state.replace("open", told))
+                tile = tile._replace(state=tile.state.replace("open", STATES[labels[0]]))
             drawn.append(tile)
         return drawn
 
@@ -107,14 +104,11 @@ class Room(Tiles):
 
 class Numbers(Tiles):
     template = "boards/programs.html"
+    draws = Programs
     title = "Inputs"
     hint = "Tap a number. The bar under it shows how the programs vote."
     mind_title = "Programs"
     hypotheses: Programs
-
-    @classmethod
-    def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return isinstance(hypotheses, Programs)
 
     def rule_text(self, h: Expression) -> str:
         return f"{_source(h[1])} {h[0]} {_source(h[2])}"

@@ -6,6 +6,7 @@ Both planes are drawn in steps of the grid, with the second coordinate pointing 
 from collections.abc import Sequence
 from functools import cached_property
 from math import atan2, degrees, hypot, log10
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from app.engine.classes.halfspaces import Halfspaces, Vector
 from app.engine.learners.centroid import Centroid
 from app.engine.learners.ellipsoid import Ellipsoid, gamma
 from app.engine.learners.ellipsoid_textbook import TextbookEllipsoid
+from app.engine.protocols import Learner
 from app.engine.rules import Array
 from app.engine.text import vector
 from app.engine.view import View
@@ -23,11 +25,35 @@ from app.figures.curves import Curve
 
 MOST_DOTTED_R = 30
 SHORT_GAME = 50
-ELLIPSE_ROOM = 1.75  # the first ellipse has radius √2, and the next few bulge past it
+ELLIPSE_ROOM = 0.2  # around the first ellipse, which the next few bulge past
+MOST_ZOOM = 2.5  # a longer ellipse is a needle: it may leave, so that the grid stays legible
+
+
+class Window(NamedTuple):
+    """The square of the plane of weights that is shown."""
+
+    x: float
+    y: float
+    reach: float  # from its centre to a side
+
+    @classmethod
+    def around(cls, points: Array, least: float) -> "Window":
+        """It leaves the origin, and grows past the least reach, no more than it must."""
+        margin = 0.04 * least
+        low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+        reach = max(least, (high - low).max() / 2)
+        x, y = np.clip(0, high - reach, low + reach).tolist()
+        return cls(x, y, float(reach))
+
+    @property
+    def transform(self) -> str:
+        """Into a picture from -100 to 100."""
+        return f"scale({100 / self.reach:.5g}) translate({-self.x:.4g} {self.y:.4g})"
 
 
 class Vectors(Board):
     template = "boards/vectors.html"
+    draws = Halfspaces
     mind_title = "Weights"
     hypotheses: Halfspaces
 
@@ -39,25 +65,23 @@ class Vectors(Board):
             numbers = "a whole number" if hypotheses.d == 1 else f"{hypotheses.d} whole numbers"
             self.hint = f"Type {numbers} from −{r:,} to {r:,}."
 
-    @classmethod
-    def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return isinstance(hypotheses, Halfspaces)
-
     def rule_text(self, h: Vector) -> str:
         return f"w = {vector(h)}"
 
     def curves(self, seen: View) -> list[Curve]:
-        usual = super().curves(seen)
-        learner = seen.learner
-        if isinstance(learner, TextbookEllipsoid):
-            return [*usual[:-1], curves.mistakes(learner.claimed_bound(), "the lecture's bound")]
-        if isinstance(learner, Centroid):
-            meaning = "the bound for exact centroids"
-            return [*usual[:-1], curves.mistakes(learner.exact_bound(), meaning)]
-        if isinstance(learner, Ellipsoid) and len(learner.w) > 2 and seen.max_rounds <= SHORT_GAME:
+        usual, learner = super().curves(seen), seen.learner
+        if not isinstance(learner, Ellipsoid) or not (bound := learner.bound()):
+            return usual
+        if len(learner.w) > 2 and seen.max_rounds <= SHORT_GAME:
             return [usual[0], curves.plain_volume(gamma(len(learner.w)))]
-        bound = learner.bound() if isinstance(learner, Ellipsoid) else None
-        return [usual[0], curves.volume(bound)] if bound else usual
+        return [usual[0], curves.volume(bound)]
+
+    def yardstick(self, seen: View) -> tuple[float, str]:
+        if isinstance(seen.learner, TextbookEllipsoid):
+            return seen.learner.claimed_bound(), "the lecture's bound"
+        if isinstance(seen.learner, Centroid):
+            return seen.learner.exact_bound(), "the bound for exact centroids"
+        return super().yardstick(seen)
 
     def volume(self, seen: View) -> str | None:
         """What is left of the first ellipsoid."""
@@ -66,9 +90,22 @@ class Vectors(Board):
         power = seen.score * log10(gamma(self.hypotheses.weights))
         return f"{10 ** (power + 2):.3g}%" if power > -5 else f"1 part in 10^{-power:.0f}"
 
-    def reach(self, scene: Scene) -> float:
-        """How far the plane of weights extends from its centre."""
-        return round(self.r * ELLIPSE_ROOM, 1) if self.ellipse(scene.view) else self.r + 0.6
+    def window(
+        self, scene: Scene, axes: Sequence[int] = (0, 1), also: Learner | None = None
+    ) -> Window:
+        """A square that holds the grid, the learner's guess and its ellipses, along two axes."""
+        grid = least = self.r + 0.6
+        points = [[-grid, -grid], [grid, grid]]
+        if guess := self.guess(scene.view):
+            points.append([guess[axis] for axis in axes])
+        for learner in scene.view.learner, scene.before and scene.before.learner, also:
+            if isinstance(learner, Ellipsoid):
+                least = max(grid, self.r * (len(learner.w) ** 0.5 + ELLIPSE_ROOM))
+                centre = learner.w[list(axes)] * self.r
+                radii = np.linalg.norm(learner.B[list(axes)], axis=1) * self.r
+                if radii.max() <= MOST_ZOOM * least:
+                    points += [centre - radii, centre + radii]
+        return Window.around(np.array(points), least)
 
     @cached_property
     def grid(self) -> str:
@@ -154,8 +191,8 @@ class Plane(Vectors):
         listed = scene.listed
         if listed is None or "vote" not in scene.aids or not self.hypotheses.tabled:
             return None
-        tallies = listed.tallies()
-        return self.runs(tallies == listed.size), self.runs(tallies == 0)
+        labels = listed.forced_labels()
+        return self.runs(labels == 1), self.runs(labels == -1)
 
 
 def ellipse_transform(B: Array, w: Array) -> str:

@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from app.engine.classes.base import HypothesisClass
 from app.engine.classes.features import EMAILS, FEATURES, HEAVIEST, Features, Weights, total
 from app.engine.classes.generated import Question
 from app.engine.view import View
-from app.figures import curves
 from app.figures.board import Board
-from app.figures.curves import Curve
 from app.figures.emails import VOCABULARY
 from app.figures.typed import typed_list
 
@@ -25,15 +22,12 @@ class Trial(NamedTuple):
 
 class Workbench(Board):
     template = "boards/workbench.html"
+    draws = Features
     title = "Every email"
     mind_title = None
     heaviest = HEAVIEST
     blank = (0,) * len(FEATURES)
     names = tuple("&".join(VOCABULARY[word] for word in words) or "bias" for words in FEATURES)
-
-    @classmethod
-    def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return isinstance(hypotheses, Features)
 
     def read_answer(self, typed: Sequence[str]) -> Any:
         return typed_list(" ".join(typed))
@@ -60,5 +54,5 @@ class Workbench(Board):
             for email, y in zip(EMAILS, labels, strict=True)
         ]
 
-    def curves(self, seen: View) -> list[Curve]:
-        return [curves.mistakes(len(EMAILS), "all the emails of one rule")]
+    def yardstick(self, seen: View) -> tuple[float, str]:
+        return len(EMAILS), ""

@@ -12,9 +12,7 @@ from app.engine.spaces.interval import Interval
 from app.engine.spaces.listed import Listed
 from app.engine.text import number
 from app.engine.view import View
-from app.figures import curves
 from app.figures.board import Board, Scene
-from app.figures.curves import Curve
 from app.figures.number_line import MOST_BARS, NumberLine
 
 MARGIN = 10  # percent of the lens on each side of the doubtful part
@@ -48,14 +46,11 @@ class Lens(NamedTuple):
 
 class Zoom(Board):
     template = "boards/zoom.html"
+    draws = RealThresholds
     title = "The zooming line"
     hint = "Tap a mark on the white stretch, where you may give either label."
     mind_title = None
     example_text = "3/8"
-
-    @classmethod
-    def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return isinstance(hypotheses, RealThresholds)
 
     def lens(self, seen: View) -> Lens:
         assert isinstance(seen.space, Interval)
@@ -92,10 +87,10 @@ class Zoom(Board):
         digits = f"{first:0{most}b}"[: most - (first ^ last).bit_length()]
         return digits if len(digits) <= MOST_BITS_SHOWN else f"…{digits[-MOST_BITS_SHOWN:]}"
 
-    def curves(self, seen: View) -> list[Curve]:
-        if seen.opponent == "hidden_target":
-            return [curves.mistakes(ceil(log(seen.max_rounds + 1)), "ln T, rounded up")]
-        return [curves.mistakes(min(seen.max_rounds, 20), "one mistake in every round")]
+    def yardstick(self, seen: View) -> tuple[float, str]:
+        if seen.opponent == "hidden_target" and isinstance(seen.space, Interval):
+            return round(log(seen.max_rounds), 1), "ln T"
+        return super().yardstick(seen)
 
 
 class GridZoom(Zoom):
@@ -119,9 +114,6 @@ class GridZoom(Zoom):
 
     def instance_text(self, x: Instance) -> str:
         return number(int(x))
-
-    def curves(self, seen: View) -> list[Curve]:
-        return Board.curves(self, seen)
 
 
 def _shortened(digits: str) -> str:

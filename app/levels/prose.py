@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 TYPESETTING = {
     # A lone letter would become a character that only maths fonts have.
     r"<mi>(?=(?:[A-Za-z]|&#x003[9A-F]\w;)</mi>)": '<mi class="letter">',
-    r"<m[io]>(log|ln|exp|min|max)</m[io]>": r'<mi class="function">\1</mi>',
+    r"<m[io]>(log|ln|exp|det|min|max)</m[io]>": r'<mi class="function">\1</mi>',
+    # A subscript would drop below the tail of a y or a log.
+    r"<msub>(<mi[^>]*>[^<]*</mi>)": r'<msub><mpadded depth="0">\1</mpadded>',
     # Bars and slashes would be spaced like a sum, and so would a sign after ( [ , = < or >.
     r"<mo[^>]*>(?=&#x0(?:007C|2016|002F);</mo>)": '<mo stretchy="false" lspace="0" rspace="0">',
     r"(&#x000(?:28|2C|3[CDE]);</mo>|\[</mo>)<mo>(?=&#x0(?:2212|002B);)": r'\1<mo form="prefix">',

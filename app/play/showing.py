@@ -45,7 +45,8 @@ def read_move(form: QueryParams, game: LiveGame, seat: Role) -> Move:
 
 async def drawn(site: Site, game: LiveGame, draw: Callable[[], Response]) -> Response:
     """The figures of a large class take as long as its rounds, so they leave the event loop too."""
-    cost = min(game.position.setup.cost, Cost.ARRAYS)
+    setup = game.position.setup
+    cost = Cost.LIGHT if board_for(setup.hypotheses).quick else min(setup.cost, Cost.ARRAYS)
     return await site.compute.run(cost, draw, payer=payer(game.terms, game.player_id))
 
 
@@ -87,7 +88,8 @@ async def show_round(request: Request, played: service.Played) -> Response:
     site, screen = site_of(request), Screen.of(played.game, played.seat, before=played.before)
     before, after = played.before, played.game.position
     # The end of a board that withheld its truths changes rows of the log that were sent before.
-    if before is None or not screen.playable or after.told > before.told + 1:
+    unsealed = before is not None and after.told > before.told + 1
+    if before is None or not screen.playable or unsealed or screen.scene.rescaled:
         return await show_whole(request, screen)
     return await drawn(
         site, played.game, lambda: HTMLResponse(site.part(_changes).played(screen, played.round))

@@ -33,6 +33,7 @@ class Figure(BaseModel):
     moves: list[dict[str, Any]] = []  # as the API takes them; Nature's y is "opposite" unless given
     seed: str = ""  # of the contenders' games
     panels: list[Panel] = [Panel()]
+    key: bool = True  # False where the board's legend speaks to a player, and would puzzle a reader
     caption: str
 
     @cached_property
@@ -48,4 +49,6 @@ class Figure(BaseModel):
         if panel.contender is not None:
             return rehearsed(setup, self.seed, panel.contender, panel.after)
         scene, played = staged(setup, moves, panel.x)
+        if panel.target is not None:  # a picture of the target, and not of anyone's mistakes
+            played = [each._replace(loss=0) for each in played]
         return scene._replace(aids=panel.aids), played

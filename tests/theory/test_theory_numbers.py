@@ -172,7 +172,7 @@ def test_centroid():
     assert_says(
         "centroid",
         f"about {1 - 1 / e:.0%}",
-        f"is {learner('centroid', space).exact_bound()} mistakes",
+        f"give {learner('centroid', space).exact_bound()} mistakes",
         f"the Ellipsoid's {learner('ellipsoid', space).bound():,}",
         f"mean of {SAMPLES} samples",
     )

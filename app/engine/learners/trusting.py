@@ -15,11 +15,15 @@ from app.engine.spaces.table import pack
 
 @dataclass(frozen=True)
 class Trusting(VotingLearner):
+    def spotless(self, space: Space) -> Listed | None:
+        """The hypotheses that it still trusts."""
+        unerring = ledger_of(space).totals == 0
+        size = int(unerring.sum())
+        return Listed(self.hypotheses, pack(unerring), size) if size else None
+
     def predict(self, x: Instance, space: Space) -> int:
-        spotless = ledger_of(space).totals == 0
-        if not spotless.any():
-            return 1
-        return super().predict(x, Listed(self.hypotheses, pack(spotless), int(spotless.sum())))
+        trusted = self.spotless(space)
+        return super().predict(x, trusted) if trusted else 1
 
     def bound(self) -> None:  # type: ignore[override]
         return None

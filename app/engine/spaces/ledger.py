@@ -64,6 +64,11 @@ class Suspects(Listed):
     def allowed(self, x: Instance) -> list[int]:
         return self.ledger.allowed(x)
 
+    def forced_labels(self) -> NDArray[np.int64]:
+        """While one suspect has a lie to spare, it can explain any label."""
+        spare = self.ledger.totals.min() < self.hypotheses.lies
+        return super().forced_labels() * (0 if spare else 1)
+
 
 def ledger_of(space: Space) -> Ledger:
     """The ledger behind a position's space, or a view's."""

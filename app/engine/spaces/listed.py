@@ -102,11 +102,16 @@ class Listed(Space):
         tallies: NDArray[np.int64] = counts.sum(axis=1, dtype=np.int64)
         return tallies
 
+    def forced_labels(self) -> NDArray[np.int64]:
+        """For each instance of a tabled class, its only possible label, or 0 if it has two."""
+        tallies = self.tallies()
+        return np.where(tallies == self.size, 1, np.where(tallies == 0, -1, 0))
+
     def settled(self) -> bool:
         if self.size == 1 or self.hypotheses.divisible:
             return self.size == 1
         if self.hypotheses.tabled:
-            return not (self.tallies() % self.size).any()
+            return bool(self.forced_labels().all())
         return self.size <= SAMPLED_RIVALS and self._dispute(Random(0)) is None
 
     def even_question(self, rng: Random) -> Instance | None:

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from app.engine.adversaries.dealer import Dealer
-from app.engine.classes.base import HypothesisClass
 from app.engine.position import Round
-from app.engine.protocols import Instance
+from app.engine.protocols import Instance, Learner
 from app.engine.spaces.open import Open
 from app.engine.text import number
 from app.engine.view import View
@@ -50,16 +49,11 @@ class Race(NamedTuple):
 
 class ShortBoard(Board):
     template = "boards/second/base.html"
-    draws: ClassVar[type[HypothesisClass]]
     mind_title: str | None = "The race"
     step = "round"  # what the chart counts across
     height: ClassVar[int] = 300
     words: ClassVar[dict[int, str]] = {1: "+1", -1: "−1"}
     draw = drawing
-
-    @classmethod
-    def fits(cls, hypotheses: HypothesisClass) -> bool:
-        return isinstance(hypotheses, cls.draws)
 
     def curves(self, seen: View) -> list[Curve]:
         return []
@@ -105,6 +99,10 @@ class ShortBoard(Board):
         """A proved bound for the chart: its name, and its value at the start and the end."""
         return None
 
+    def bound_of(self, learner: type[Learner]) -> tuple[str, float, float]:
+        most = learner.start(self.hypotheses, Random(0)).bound() or 0
+        return f"{learner.title}'s bound", most, most
+
     def runs(self, scene: Scene) -> list[Run]:
         """What the chart shows. The last is drawn on top, with a dot at its end."""
         seen = scene.view
@@ -136,6 +134,8 @@ class ShortBoard(Board):
 class DealtBoard(ShortBoard):
     """For a generated game, whose x and y are objects."""
 
+    quick = True
+
     @cached_property
     def example(self) -> Instance:
         return Dealer.start(self.hypotheses, Random(0)).pose(Open(), 1, Random(0))
@@ -166,6 +166,3 @@ class DealtBoard(ShortBoard):
 
     def scored(self, seen: View) -> bool:
         return seen.over or any(played.y and "loss" in played.y for played in seen.past)
-
-    def places(self, disc: drawing.Disc, points: Any, unit: float = 1) -> list[drawing.Point]:
-        return [disc.at(point, unit) for point in points]

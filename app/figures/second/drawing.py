@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from math import atan2, cos, hypot, sin, sqrt
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 Point = tuple[float, float]
 
 
@@ -46,8 +49,13 @@ def specks(points: Iterable[Point]) -> str:
     return "".join(f"M{x} {y}h.01" for x, y in points)
 
 
+def having(points: Sequence[Point], labels: Sequence[int], y: int) -> list[Point]:
+    return [point for point, label in zip(points, labels, strict=True) if label == y]
+
+
 def rings(points: Iterable[Point], r: float) -> str:
-    return "".join(f"M{x} {y}m0 {-r}a{r} {r} 0 1 1-.01 0" for x, y in points)
+    ring = f"m0 {-r}a{r} {r} 0 1 1-.01 0"
+    return "".join(f"M{x} {y}{ring}" for x, y in points)
 
 
 class Disc(NamedTuple):
@@ -60,6 +68,11 @@ class Disc(NamedTuple):
     def at(self, point: Sequence[float], unit: float = 1) -> Point:
         scale = self.r / unit
         return round(self.x + scale * point[0], 1), round(self.y - scale * point[1], 1)
+
+    def places(self, points: ArrayLike, unit: float = 1) -> list[Point]:
+        """`at` for many points."""
+        scaled = np.multiply(points, (self.r / unit, -self.r / unit)) + self[:2]
+        return [(x, y) for x, y in scaled.round(1).tolist()]
 
     def chord(self, a: float, b: float, c: float = 0) -> str:
         """The line ax + by + c = 0."""

@@ -19,9 +19,6 @@ class LabelledBoard(DealtBoard):
     def truth_text(self, played: Round) -> str:
         return self.words[played.y["label"]]
 
-    def having(self, places: list[Point], labels: tuple[int, ...], y: int) -> list[Point]:
-        return [place for place, label in zip(places, labels, strict=True) if label == y]
-
 
 class PoolBoard(LabelledBoard):
     template = "boards/second/pool.html"
@@ -97,16 +94,16 @@ class WitnessesBoard(LabelledBoard):
         """Far items are drawn nearer, along their ray, which keeps their side of every line."""
         views = np.array(frame.x["views"])
         lengths = np.linalg.norm(views, axis=2, keepdims=True)
-        drawn = (views / (lengths + 0.9) * 0.93 * (1 + 0.9 / lengths.max())).tolist()
-        return [self.places(disc, view) for disc, view in zip(self.discs, drawn, strict=True)]
+        drawn = views / (lengths + 0.9) * 0.93 * (1 + 0.9 / lengths.max())
+        return [disc.places(view) for disc, view in zip(self.discs, drawn, strict=True)]
 
     def disputed(self, frame: Frame) -> list[list[int]]:
         """For each card, the items on which its two lines disagree."""
         said = witnesses.verdicts(frame.x["views"], frame.x["cards"])
         return [np.flatnonzero(one != other).tolist() for one, other in said]
 
-    def rings(self, places: list[Point], items: list[int]) -> str:
-        return rings((places[item] for item in items), 5.5)
+    def rings(self, places: list[Point]) -> list[str]:
+        return [rings([place], 5.5) for place in places]
 
     def dispute_text(self, items: list[int]) -> str:
         return f"its two lines disagree on {counted(len(items), 'item')}"

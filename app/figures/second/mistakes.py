@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple
 from app.engine.classes.dots import Dot, Dots, Scatter
 from app.engine.classes.lamps import Lamps
 from app.engine.learners.perceptron import Perceptron
+from app.engine.learners.weighted_majority import WeightedMajority
 from app.engine.learners.winnow import Winnow
 from app.engine.text import vector
 from app.figures.board import Scene
@@ -53,6 +54,9 @@ class DotsBoard(ShortBoard):
             return [lengths]
         heights = [self.hypotheses.height(scatter, tuple(w)) for w in weights]
         return [lengths, Run("how far they point the true way", heights, "own")]
+
+    def labels(self, scatter: Scatter) -> list[int]:
+        return [self.hypotheses.label(scatter, x) for x in scatter[1]]
 
     def mind(self, scene: Scene, scatter: Scatter | None) -> Mind | None:
         learner, space, label = scene.view.learner, scene.view.space, self.hypotheses.label
@@ -100,8 +104,7 @@ class LampsBoard(ShortBoard):
         return " or ".join(map(self.name, h))
 
     def bound(self) -> tuple[str, float, float]:
-        most = Winnow.start(self.hypotheses, Random(0)).bound()
-        return "Winnow's bound", most, most
+        return self.bound_of(WeightedMajority if self.hypotheses.lies else Winnow)
 
     def lamps(self, frame: Frame) -> list[Lamp]:
         lit = Counter((lamp, played.y) for played in frame.rounds for lamp in played.x)

@@ -25,7 +25,7 @@ from app.figures.second.drawing import Dial, Scale, line
 
 class ExpertsBoard(ShortBoard):
     template = "boards/second/forecasters.html"
-    draws: ClassVar[type[HypothesisClass]] = Experts
+    draws: ClassVar[type] = Experts
     title = "The forecasters"
     hint = "Choose the forecasters who say rain. The others say sun."
     height = 150
@@ -56,8 +56,7 @@ class ExpertsBoard(ShortBoard):
         return list(zip(errors.astype(int).tolist(), weights.tolist(), strict=True))
 
     def bound(self) -> tuple[str, float, float]:
-        most = WeightedMajority(self.hypotheses).bound() or 0
-        return "Weighted Majority's bound", most, most
+        return self.bound_of(WeightedMajority)
 
 
 class ChancesBoard(ExpertsBoard):
@@ -87,10 +86,7 @@ class TillerBoard(ShortBoard):
     title = "The water"
     mind_title = "Regret"
     height = 190
-    words: ClassVar = {
-        1: "Wind to the left",
-        -1: "Wind to the right",
-    }  # a wind blows down the gradient
+    words: ClassVar = {1: "Wind to the left", -1: "Wind to the right"}  # down the gradient
     across = Scale(-1, 1, 40, 320)
     hypotheses: Tiller
 
