@@ -48,21 +48,39 @@ def _parser(program: Optional[str], local: bool) -> argparse.ArgumentParser:
     return parser
 
 
-def _game_request(options: argparse.Namespace, default: Json) -> Json:
-    """A body for `POST /games`: the file's GAME, with the options over it."""
+def _given(options: argparse.Namespace) -> Json:
     given = {
         "class": options.hypotheses,
         "opponent": options.opponent,
         "role": options.role,
         "max_rounds": options.rounds,
     }
-    given = {name: value for name, value in given.items() if value is not None}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _game_request(options: argparse.Namespace, default: Json) -> Json:
+    """A body for `POST /games`: the file's GAME, with the options over it."""
+    given = _given(options)
     if options.level or ("level" in default and not given):
         return {"level": options.level or default["level"], "restart": options.restart, **given}
     request = {name: value for name, value in default.items() if name != "level"} | given
-    if "class" not in request or not (request.get("opponent") or options.challenge):
+    if "class" not in request or "opponent" not in request:
         raise BotError("Say what to play: --level, or --class and --opponent. See --help.")
     return request
+
+
+def _duel_request(options: argparse.Namespace, default: Json, bot: Bot) -> Json:
+    """Likewise for `POST /duels`."""
+    asked = {"role": bot.roles[0], **default, **_given(options)}
+    if "class" not in asked:
+        raise BotError("Say what to play with --class. See --help.")
+    request = {name: asked[name] for name in ("role", "class", "max_rounds") if name in asked}
+    if options.challenge == "game":
+        bot.require(request["role"])
+        return request | bot.declaration(request["role"], request["class"])
+    bot.require("nature")
+    bot.require("learner")
+    return request | {"match": True}
 
 
 def _run(site: Venue, bot: Bot, options: argparse.Namespace, default: Json) -> None:
@@ -86,14 +104,7 @@ def _run(site: Venue, bot: Bot, options: argparse.Namespace, default: Json) -> N
     elif options.accept:
         play_duel(site, bot, "".join(filter(str.isalnum, options.accept.split("/")[-1])))
     else:
-        request = {"role": role, **_game_request(options, {**default, "opponent": None})}
-        del request["opponent"]
-        if options.challenge == "match":
-            bot.require("nature")
-            bot.require("learner")
-        code = site.request("POST", "/duels", {**request, "match": options.challenge == "match"})[
-            "code"
-        ]
+        code = site.request("POST", "/duels", _duel_request(options, default, bot))["code"]
         print(f"The duel's code is {code}. {site.address(f'/duels/{code}')}", flush=True)
         play_duel(site, bot, code)
 

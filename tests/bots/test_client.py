@@ -2,10 +2,12 @@ import json
 import re
 import runpy
 import shutil
+import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -82,6 +84,19 @@ def test_bot_run_plays_a_file_and_names_what_is_wrong(server):
     assert complaint == "This token is not known, or it was revoked.\n"
 
 
+def test_a_challenge_needs_a_class_and_declares_its_target(server, bot, tmp_path):
+    starter = download_starter(server, tmp_path)
+    starter.write_text(starter.read_text().replace("GAME = ", "target = lambda h: 3\nGAME = "))
+    command = bare_python(starter, server.url, token := new_token(server), "--challenge", "game")
+    assert run(*command, succeeds=False) == "Say what to play with --class. See --help.\n"
+    with subprocess.Popen([*command, "--class", "words:n=9"], stdout=subprocess.PIPE) as process:
+        code = process.stdout.readline().decode().strip().rpartition("/")[2]
+        game = f"/games/{bot.post(f'/duels/{code}/accept').json()['id']}"
+        bot.post(f"{game}/finish")
+        process.communicate()
+    assert (process.returncode, server.api(token).get(game).json()["declared"]) == (0, 3)
+
+
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 def test_the_node_example(server):
     assert "score 8 (par 8)" in run(
@@ -137,7 +152,7 @@ def test_a_retry_waits_as_told_and_keeps_its_key(monkeypatch):
             self.end_headers()
             self.wfile.write(json.dumps({"status": status}).encode())
 
-    monkeypatch.setattr(connection.time, "sleep", pauses.append)
+    monkeypatch.setattr(connection, "time", SimpleNamespace(sleep=pauses.append, monotonic=int))
     with ThreadingHTTPServer(("127.0.0.1", 0), Busy) as mock:
         threading.Thread(target=mock.serve_forever, args=(0.01,)).start()
         answer = Site(f"127.0.0.1:{mock.server_port}", "token").request("POST", "/games")
