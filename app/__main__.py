@@ -1,4 +1,8 @@
-from app.cli import main
+def main() -> None:
+    from app import cli  # only here, since each worker process imports this module again
+
+    cli.main()
+
 
 if __name__ == "__main__":
     main()

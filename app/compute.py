@@ -3,8 +3,6 @@
 import asyncio
 import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
@@ -13,6 +11,7 @@ from typing import TypeVar, TypeVarTuple
 from app.engine.protocols import Cost
 from app.errors import Unavailable
 from app.limits import Budget
+from app.worker import become_worker
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -77,17 +76,3 @@ class Compute:
         if self._processes and not self._searches:
             self._processes.shutdown(wait=False)
             self._processes = None
-
-
-def become_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which ends us
-    if hasattr(os, "nice"):
-        os.nice(10)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)

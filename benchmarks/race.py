@@ -26,7 +26,7 @@ from app.datasets.choice import Choice, choose
 from app.datasets.features import Examples, examples_of
 from app.datasets.race import race
 from app.datasets.racers import PerceptronRacer
-from app.datasets.reading import Reading, read_data
+from app.datasets.reading import read_data
 from app.tables.table import MB
 from app.tables.writing import Cell, write_csv, write_xlsx
 from benchmarks.harness import COMMAND, HTMX, PROJECT, Served, call, serve
@@ -73,7 +73,7 @@ FILES: dict[str, Callable[[], bytes]] = {
 
 
 def prepared(content: bytes) -> tuple[Examples, Choice]:
-    frame, outline = read_data(content, Reading())
+    frame, outline = read_data(content)
     choice = choose(outline.columns)
     return examples_of(frame, outline.columns, choice), choice
 

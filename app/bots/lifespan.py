@@ -2,7 +2,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from app.bots.accounts import Accounts
+from app.bots.service import wrote_a_seat
+from app.play.history import WATCHERS
 from app.site import Site
+
+WATCHERS.append(wrote_a_seat)
 
 
 @asynccontextmanager

@@ -6,13 +6,11 @@ from app.accounts.service import Identity
 from app.bots import service, starter
 from app.engine.classes import read_class
 from app.levels.catalog import levels
-from app.play import history
 from app.web.context import Member, ThisSite, Visitor, arrive, site_of
 from app.web.fields import RowId, Text
 from app.web.rendering import from_htmx, full_address, redirect, render
 
 router = APIRouter(prefix="/bots")
-history.WATCHERS.append(service.wrote_a_seat)
 
 
 async def _page(

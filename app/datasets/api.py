@@ -9,8 +9,9 @@ from app.datasets import playing, racing, receiving, service, uploading
 from app.datasets.choice import Choice
 from app.datasets.columns import Use
 from app.datasets.racing import RaceState
-from app.datasets.reading import Outline, Reading
+from app.datasets.reading import Outline
 from app.datasets.store import Opened
+from app.datasets.uploading import Reading
 from app.play.schemas import GameReply, game_json
 from app.tables.table import MB
 from app.web.context import Caller, ThisSite

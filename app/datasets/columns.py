@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass, field
 from itertools import compress
 from typing import Literal, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, Field
 
 from app.engine.errors import Invalid
 from app.tables.cells import DATE, Decimal, category_of, decimal_of, folded, numbers_of, readings
@@ -18,20 +18,22 @@ LONGEST_NAME = 80
 ROW_NAMES = re.compile(r"unnamed: 0|index|row|#|no\.?|nr\.?|(.*[ _.-])?id")
 
 
-class Value(BaseModel):
-    key: str = Field(description="The same for every spelling of the value.")
+@dataclass
+class Value:
+    key: str = field(metadata={"description": "The same for every spelling of the value."})
     text: str
     rows: int
 
 
-class Column(BaseModel):
+@dataclass
+class Column:
     name: str
-    use: Use = Field(description="How it is used by default.")
-    remark: str = Field(default="", description="Why it is ignored by default.")
+    use: Use = field(metadata={"description": "How it is used by default."})
+    remark: str = field(metadata={"description": "Why it is ignored by default."})
     decimal: Decimal
-    no_number: str | None = Field(description="Why it cannot be used as numbers.")
-    empty: int = Field(description="Cells with no value.")
-    values: list[Value] = Field(description="If few enough for a label: the commonest first.")
+    no_number: str | None = field(metadata={"description": "Why it cannot be used as numbers."})
+    empty: int = field(metadata={"description": "Cells with no value."})
+    values: list[Value] = field(metadata={"description": "A label's, the commonest first."})
 
 
 class Marks(NamedTuple):

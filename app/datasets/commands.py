@@ -58,7 +58,7 @@ def race(
 
     from app.datasets import example as built_in
     from app.datasets.choice import choose
-    from app.datasets.reading import LIMITS, Reading, read_data
+    from app.datasets.reading import LIMITS, read_data
     from app.tables.reading import read_file
 
     wishes: dict[Use, list[str] | None] = {
@@ -75,10 +75,13 @@ def race(
         if plot and (plot.suffix.lower() != ".svg" or not plot.parent.is_dir()):
             raise Invalid("--plot takes a file that ends in .svg, in a folder that exists.")
         task = bar.add_task("Reading", total=None)
-        reading = Reading.model_construct(
-            encoding=encoding, sheet=sheet, header=header, decimal=decimal
+        frame, outline = read_data(
+            read_file(file, LIMITS) if file else built_in.content(),
+            encoding=encoding,
+            sheet=sheet,
+            header=header,
+            decimal=decimal,
         )
-        frame, outline = read_data(read_file(file, LIMITS) if file else built_in.content(), reading)
         uses = {name: use for use, names in wishes.items() for name in names or []}
         choice = choose(outline.columns, label, positive, uses)
 

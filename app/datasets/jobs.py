@@ -1,21 +1,27 @@
-"""What runs in a worker. Bytes go in and come out, so that the server handles no cells."""
+"""What runs in a worker. Bytes go in and come out, so that the server handles no cells.
+
+Each upload waits for these imports, so reading a file needs no pydantic, asyncio or scipy.
+"""
 
 import zlib
+from functools import partial
 from random import Random
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from app.datasets import example
-from app.datasets.choice import Choice
 from app.datasets.frame import Frame
-from app.datasets.reading import Outline, Reading, read_data
-from app.datasets.workers import tell_progress
+from app.datasets.reading import Outline, read_data
 from app.tables.cells import shortened
 from app.tables.table import MB, Row
+from app.worker import become_worker
+
+if TYPE_CHECKING:
+    from app.datasets.choice import Choice
 
 SAMPLE_ROWS = 1_000  # that games draw from
 SAMPLE_CELLS = 60_000
 FEWEST_SAMPLE_ROWS = 60
 SAMPLE_LETTERS = 500
+_progress: Any = None  # a number that the server reads
 
 
 class Prepared(NamedTuple):
@@ -26,8 +32,14 @@ class Prepared(NamedTuple):
     sample: list[bytes]
 
 
-def prepare(content: bytes, reading: Reading) -> Prepared:
-    frame, outline = read_data(content, reading)
+def begin(progress: Any) -> None:
+    global _progress
+    _progress = progress
+    become_worker()
+
+
+def prepare(content: bytes, **reading: Any) -> Prepared:
+    frame, outline = read_data(content, **reading)
     count = min(SAMPLE_ROWS, max(FEWEST_SAMPLE_ROWS, SAMPLE_CELLS // len(outline.columns)))
     drawn = frame.rows(Random(0).sample(range(outline.rows), min(outline.rows, count)))
     sample = Frame.of(
@@ -37,18 +49,20 @@ def prepare(content: bytes, reading: Reading) -> Prepared:
     return Prepared(len(content), outline, file, frame.pieces(), sample.pieces())
 
 
-def prepare_again(file: list[bytes], reading: Reading) -> Prepared:
-    return prepare(b"".join(map(zlib.decompress, file)), reading)._replace(file=[])
+def prepare_again(file: list[bytes], **reading: Any) -> Prepared:
+    return prepare(b"".join(map(zlib.decompress, file)), **reading)._replace(file=[])
 
 
 def prepare_example() -> Prepared:
-    return prepare(example.content(), Reading())
+    from app.datasets import example
+
+    return prepare(example.content())
 
 
-def run_race(rows: list[bytes], outline: Outline, choice: Choice) -> dict[str, Any]:
+def run_race(rows: list[bytes], outline: Outline, choice: "Choice") -> dict[str, Any]:
     from app.datasets.features import examples_of
     from app.datasets.race import race
 
     examples = examples_of(Frame.from_pieces(rows), outline.columns, choice)
     rows.clear()
-    return race(examples, choice, tell_progress).model_dump()
+    return race(examples, choice, partial(setattr, _progress, "value")).model_dump()

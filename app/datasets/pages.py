@@ -11,9 +11,10 @@ from app.courses import access
 from app.datasets import charts, example, playing, quota, racing, receiving, service, uploading
 from app.datasets.choice import check_numbers, choose, find_column, positive_of
 from app.datasets.columns import Use
-from app.datasets.reading import LIMITS, Reading
+from app.datasets.reading import LIMITS
 from app.datasets.report import ORDERS
 from app.datasets.store import EXAMPLE, Opened, require_own
+from app.datasets.uploading import Reading
 from app.engine.errors import Invalid
 from app.tables.delimited import ENCODINGS
 from app.web.context import Member, ThisSite, Visitor, arrive

@@ -1,8 +1,7 @@
 """A file's bytes as a data set: its rows, and an outline of its columns."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
-
-from pydantic import BaseModel, Field
 
 from app.datasets.columns import MOST_LABELS, Column, Marks, describe, names_for
 from app.datasets.frame import Frame
@@ -19,20 +18,12 @@ VALUES_LISTED = 10_000
 CELLS_FOR_MARK = 5_000
 
 
-class Reading(BaseModel):
-    """How to read a file. Whatever is left out is detected."""
-
-    encoding: str | None = Field(default=None, max_length=40, examples=["cp1250"])
-    sheet: str | None = Field(default=None, max_length=100)
-    header: bool | None = Field(default=None, description="Whether a row names the columns.")
-    decimal: Decimal | None = Field(default=None, description="The decimal mark.")
-
-
-class Outline(BaseModel):
+@dataclass
+class Outline:
     rows: int
     columns: list[Column]
-    preview: list[list[str]] = Field(description="The first rows, with long cells cut short.")
-    header_row: int | None = Field(description="Rows are numbered as a spreadsheet shows them.")
+    preview: list[list[str]] = field(metadata={"description": "The first rows, cut short."})
+    header_row: int | None = field(metadata={"description": "As a spreadsheet numbers them."})
     first_row: int
     source: Source
 
@@ -42,16 +33,24 @@ class Data(NamedTuple):
     outline: Outline
 
 
-def read_data(content: bytes, reading: Reading) -> Data:
-    table = read_table(content, LIMITS, encoding=reading.encoding, sheet=reading.sheet)
-    header, first = find_layout(table, reading.header)
-    frame = Frame.of(table.body(first, header, even=True))
+def read_data(
+    content: bytes,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+    decimal: Decimal | None = None,
+) -> Data:
+    """Whatever is left out is detected."""
+    table = read_table(content, LIMITS, encoding=encoding, sheet=sheet)
+    head, first = find_layout(table, header)
+    frame = Frame.of(table.body(first, head, even=True))
     if not frame.batches:
         raise Invalid("The file has no rows below its header.")
     numbers = frame.row_numbers()
     LIMITS.check_rows(len(numbers))
 
-    titles = header.cells if header else []
+    titles = head.cells if head else []
     titles += [""] * (len(frame.batches[0]) - 1 - len(titles))
     kept = [at for at, title in enumerate(titles) if title or any(frame.column(at))]
     frame = Frame([[batch[at] for at in [*kept, -1]] for batch in frame.batches])
@@ -60,7 +59,7 @@ def read_data(content: bytes, reading: Reading) -> Data:
             "The file has only one column. It needs one for the label and one or more to predict "
             "it from, separated by commas, semicolons or tabs."
         )
-    marks = Marks(reading.decimal, _usual_mark(table, first))
+    marks = Marks(decimal, _usual_mark(table, first))
     names = names_for([titles[at] for at in kept])
     columns = []
     for at, name in enumerate(names):
@@ -72,7 +71,7 @@ def read_data(content: bytes, reading: Reading) -> Data:
         rows=len(numbers),
         columns=columns,
         preview=[[shortened(cell, PREVIEW_LETTERS) for cell in row.cells] for row in top],
-        header_row=header.number if header else None,
+        header_row=head.number if head else None,
         first_row=numbers[0],
         source=table.source,
     )

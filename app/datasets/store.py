@@ -1,10 +1,11 @@
 """Uploads in the database, and who may see them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
 from app.accounts import service as accounts
 from app.accounts.service import Identity
@@ -17,10 +18,12 @@ from app.engine.errors import Invalid
 from app.errors import Forbidden, NotFound
 from app.play.models import GAME
 from app.site import Site
+from app.tables.table import Source
 
 EXAMPLE = "example"
 NO_SUCH_DATA = "There is no such data set, or it is not shared with you."
 GAMES_AT_ONCE = 50
+_OUTLINE = TypeAdapter(Outline)
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Opened:
 
     @cached_property
     def outline(self) -> Outline:
-        return Outline.model_validate(self.row.outline)
+        return _OUTLINE.validate_python(self.row.outline)
 
     @cached_property
     def choice(self) -> Choice | None:
@@ -61,8 +64,7 @@ class Opened:
         kept = [at for at, column in enumerate(outline.columns) if column.name in names]
         columns = [outline.columns[at] for at in kept]
         preview = [[row[at] for at in kept] for row in outline.preview]
-        source = type(outline.source)()
-        return outline.model_copy(update={"columns": columns, "preview": preview, "source": source})
+        return replace(outline, columns=columns, preview=preview, source=Source())
 
 
 def venue_of(upload_id: str) -> str:

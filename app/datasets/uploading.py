@@ -4,27 +4,38 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import asdict
 from datetime import timedelta
 from functools import partial
 from typing import Any, BinaryIO
 
 import sqlalchemy as sa
+from pydantic import BaseModel, Field
 
 from app.accounts.service import Identity
 from app.datasets import example, jobs, quota, store
 from app.datasets.choice import choose
 from app.datasets.models import RACE, UPLOAD
-from app.datasets.reading import Reading
 from app.datasets.store import EXAMPLE, Opened
 from app.datasets.workers import new_lines, run_apart
 from app.db.columns import now
+from app.db.database import AnyRow
 from app.engine.errors import Invalid
 from app.limits import RateLimit
 from app.site import Site
-from app.tables.cells import shortened
+from app.tables.cells import Decimal, shortened
 
 ABANDONED_AFTER = timedelta(minutes=10)
 LONGEST_NAME = 80
+
+
+class Reading(BaseModel):
+    """How to read a file. Whatever is left out is detected."""
+
+    encoding: str | None = Field(default=None, max_length=40, examples=["cp1250"])
+    sheet: str | None = Field(default=None, max_length=100)
+    header: bool | None = Field(default=None, description="Whether a row names the columns.")
+    decimal: Decimal | None = Field(default=None, description="The decimal mark.")
 
 
 class Readers:
@@ -49,9 +60,8 @@ async def upload(
     await sweep(site)
     allowed = await quota.admit(site, player, size)
     async with _turn(site, player):
-        prepared = await run_apart(
-            partial(jobs.prepare, await asyncio.to_thread(file.read), reading)
-        )
+        content = await asyncio.to_thread(file.read)
+        prepared = await run_apart(partial(jobs.prepare, content, **reading.model_dump()))
 
     def admit(connection: sa.Connection) -> None:
         quota.check(site, allowed, quota.read_usage(connection, player), prepared.size)
@@ -62,18 +72,17 @@ async def upload(
 
 
 async def read_again(site: Site, player: Identity, data: Opened, reading: Reading) -> None:
-    """The columns may change, so the choice starts afresh, and a course must be given it again."""
+    """The columns may change, so the choice starts afresh."""
     store.require_own(data)
-    if data.row.course_id:
-        raise Invalid("Take the data set back from its course before reading it another way.")
+    _require_private(data.row)
     async with _turn(site, player):
         file = await store.read_pieces(site, data.id, "file")
-        prepared = await run_apart(partial(jobs.prepare_again, file, reading))
+        prepared = await run_apart(partial(jobs.prepare_again, file, **reading.model_dump()))
     values = _facts(prepared, reading)
 
     def switch(connection: sa.Connection) -> None:
-        store.require_unchanged(connection, data)
-        connection.execute(UPLOAD.update().filter_by(id=data.id).values(course_id=None, **values))
+        _require_private(store.require_unchanged(connection, data))
+        connection.execute(UPLOAD.update().filter_by(id=data.id), values)
         connection.execute(RACE.delete().filter_by(upload_id=data.id))
 
     stale = values["edition"]
@@ -83,6 +92,11 @@ async def read_again(site: Site, player: Identity, data: Opened, reading: Readin
         stale = data.row.edition
     finally:
         await store.drop_pieces(site, data.id, stale)
+
+
+def _require_private(upload: AnyRow) -> None:
+    if upload.course_id:
+        raise Invalid("Take the data set back from its course before reading it another way.")
 
 
 async def add_example(site: Site) -> None:
@@ -146,7 +160,7 @@ def _facts(prepared: jobs.Prepared, reading: Reading) -> dict[str, Any]:
         "rows": prepared.outline.rows,
         "edition": secrets.token_hex(8),
         "reading": reading.model_dump(),
-        "outline": prepared.outline.model_dump(),
+        "outline": asdict(prepared.outline),
         "choice": choice,
     }
 

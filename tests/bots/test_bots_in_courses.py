@@ -1,8 +1,8 @@
-import time
 from contextlib import ExitStack
 
 from tests.bots.running import download_starter, make_bot, waiting
 from tests.courses.classroom import force, ok
+from tests.waiting import until
 
 WORDS = {"kind": "words", "n": 8}
 
@@ -29,10 +29,9 @@ def test_a_gauntlet_is_graded_homework(server, course):
         ok(bot.post(f"/games/{ok(bot.put(f'{run}/games/{n}', json={}))['id']}/finish"))
 
     # Nobody asks for the run's score: the end of its last game stores it.
-    deadline = time.monotonic() + 20
-    while (points := course.grades(assignment)[ada["id"]]["points"]) is None:
-        assert time.monotonic() < deadline
-    assert points == 1  # one game of ten at par
+    assert (
+        until(lambda: course.grades(assignment)[ada["id"]]["points"]) == 1
+    )  # one game of ten at par
     assert "No attempts are left" in bot.post("/gauntlets", json=asked).text
     for path in (
         "/dashboard",
@@ -75,10 +74,8 @@ def test_a_round_robin_fills_its_cross_table(server, course, tmp_path):
         for file, student, name in zip((starter, starter, broken), students, "ABC", strict=True):
             bots.enter_context(waiting(file, server, make_bot(student, name)))
         assert students[0].post(path, data={}).status_code == 403
-        table, deadline = ok(course.api.post(path, json=rules)), time.monotonic() + 60
-        while table["playing"] and time.monotonic() < deadline:
-            time.sleep(0.1)
-            table = ok(course.api.get(f"{path}/{table['id']}"))
-    points = {each["name"]: each["points"] for each in table["entrants"]}
+        table = f"{path}/{ok(course.api.post(path, json=rules))['id']}"
+        until(lambda: not ok(course.api.get(table))["playing"])
+    points = {each["name"]: each["points"] for each in ok(course.api.get(table))["entrants"]}
     assert (points["A"] + points["B"], points["C"]) == (3, 0)
-    assert students[0].get(f"{path}/{table['id']}").text.count(">forfeit<") == 2
+    assert students[0].get(table).text.count(">forfeit<") == 2

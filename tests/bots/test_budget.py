@@ -49,7 +49,8 @@ def test_strangers_take_turns_among_themselves():
     assert order_of(budget_of(2), [100] * 20 + [101]).index(101) == 1
 
 
-def test_seconds_used_by_one_bot_are_gone_for_all_of_its_authors():
+def test_seconds_used_by_one_bot_are_gone_for_all_of_its_authors(monkeypatch):
+    monkeypatch.setattr(limits, "monotonic", lambda: 0)
     budget = budget_of(1)
     budget.seconds.spend(2, limits.HEAVY_BURST_SECONDS + 5, on_credit=True)
     with pytest.raises(SlowDown) as refusal:

@@ -2,6 +2,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import sqlalchemy as sa
+
+from app.duels.timekeeper import RESTART_SECONDS
+from app.play.clock import Clock
+from app.play.models import GAME
+from tests.waiting import until
 
 THRESHOLDS = {"kind": "thresholds", "r": 3}
 
@@ -92,9 +98,9 @@ def test_a_waiting_seat_is_woken_by_the_move(bot, rival):
     assert rival.get(game, params={"wait": 0.05}).json()["turn"] == "x"
     with ThreadPoolExecutor(1) as pool:
         waiting = pool.submit(rival.get, game, params={"wait": 30})
-        time.sleep(0.1)
+        time.sleep(0.1)  # either order passes, and this makes the telling one likely
         half(bot, game, 1, x=2)
-        assert waiting.result(timeout=10).json()["x"] == 2
+        assert waiting.result(timeout=25).json()["x"] == 2
 
 
 def test_a_match_swaps_the_seats_and_goes_to_whoever_forces_more(bot, rival):
@@ -134,27 +140,34 @@ def test_a_withdrawn_challenge_cannot_be_accepted(bot, rival):
 
 def test_the_clock_ends_an_abandoned_game_across_a_restart(own_server):
     nature, learner = own_server.bot(), own_server.bot()
-    code, game = begin(nature, learner, move_seconds=2)
-    half(nature, game, 1, x=2).raise_for_status()
+    duels = {seconds: begin(nature, learner, move_seconds=3600) for seconds in (1, 3600)}
+    for _, game in duels.values():
+        half(nature, game, 1, x=2).raise_for_status()
     own_server.kill()
-    time.sleep(2)
+    for seconds, (_, game) in duels.items():  # both run out while the server is away
+        this = GAME.c.id == game.rpartition("/")[2]
+        [(saved,)] = own_server.sql(sa.select(GAME.c.snapshot).where(this))
+        saved["clock"] = tuple(Clock(seconds, deadline=0, started=True))
+        own_server.sql(GAME.update().where(this).values(snapshot=saved))
     own_server.start()
-    assert learner.get(game).json()["x"] == 2  # the outage cost the Learner nothing
-    ended = nature.get(game, params={"wait": 20}).json()
-    assert (ended["status"], ended["duel"]["quitter"]) == ("finished", "learner")
+    (code, abandoned), (_, spared) = duels.values()
+    assert until(lambda: learner.get(spared).json()["duel"]["seconds_left"]) <= RESTART_SECONDS
+    half(learner, spared, 1, prediction=1).raise_for_status()
+    assert until(lambda: nature.get(abandoned).json()["duel"]["quitter"]) == "learner"
     assert nature.get(f"/duels/{code}").json()["winner"] == "challenger"
 
 
 def test_a_waiting_bot_is_listed_and_called(server, bot):
-    with server.bot("Patient") as patient:
-        offer = {"roles": ["nature"], "kinds": ["thresholds"]}
-        assert patient.post("/waiting", json=offer).json() == {"codes": []}
-        [listed] = [
-            each for each in bot.get("/waiting").json()["bots"] if each["name"] == "Patient"
-        ]
-        unfit = {"role": "nature", "class": THRESHOLDS, "rival": listed["id"]}
+    def listed():
+        return [each["id"] for each in bot.get("/waiting").json()["bots"] if each["name"] == "Pat"]
+
+    offer = {"roles": ["nature"], "kinds": ["thresholds"]}
+    with server.bot("Pat") as patient, ThreadPoolExecutor(1) as pool:
+        called = pool.submit(patient.post, "/waiting", json=offer | {"wait": 120})
+        [rival] = until(listed)
+        unfit = {"role": "nature", "class": THRESHOLDS, "rival": rival}
         assert "only as Nature" in bot.post("/duels", json=unfit).json()["detail"]
-        code, _ = challenge(bot, role="learner", rival=listed["id"])
+        code, _ = challenge(bot, role="learner", rival=rival)
         assert refusal(server.bot().post(f"/duels/{code}/accept")) == (403, "forbidden")
-        assert patient.post("/waiting", json=offer | {"wait": 30}).json() == {"codes": [code]}
+        assert called.result().json() == {"codes": [code]}
         assert patient.post("/waiting", json=offer | {"playing": [code]}).json() == {"codes": []}

@@ -3,14 +3,23 @@ import re
 from playwright.sync_api import expect
 
 from tests.bots.running import download_starter, make_bot, waiting
-from tests.pages import assert_accessible, assert_fits
-
-expect.set_options(timeout=20_000)
+from tests.pages import assert_accessible, assert_fits, ready
 
 
-def pose(page, x):
+def await_turn(page, t, half):
+    """Until then the page may still show the buttons of an earlier turn."""
+    ready(page, f"#turn:has([name=t][value='{t}']):has([name=half][value={half}])")
+
+
+def pose(page, t, x):
+    await_turn(page, t, "x")
     page.fill("[name=x]", str(x))
     page.click("#pose")
+
+
+def choose(page, t, half, label):
+    await_turn(page, t, half)
+    page.click(f"#choice{label}")
 
 
 def test_two_people_play_a_match_before_a_spectator(server, open_page):
@@ -21,30 +30,30 @@ def test_two_people_play_a_match_before_a_spectator(server, open_page):
     bob = open_page(server, "/duels", phone=True)
     bob.fill("[name=code]", code.lower())
     bob.press("[name=code]", "Enter")
-    bob.click("text=Accept")
+    bob.click("button:text('Accept')")
     fan = open_page(server, f"/duels/{code}")
 
-    pose(ada, 2)
-    bob.click("#choice1")
+    pose(ada, 1, 2)
+    choose(bob, 1, "prediction", 1)
     expect(fan.locator("#frame .notice")).to_contain_text("predicts +1")
     expect(ada.locator("#choice-1")).to_contain_text("It errs")
     assert_accessible(ada)
     ada.click("#choice-1")
-    pose(ada, 3)
-    bob.click("#choice-1")
+    pose(ada, 2, 3)
+    choose(bob, 2, "prediction", -1)
     expect(ada.locator("#choice1")).to_contain_text("Impossible")
     ada.click("#choice-1")
-    pose(ada, 1)
+    pose(ada, 3, 1)
     assert_fits(bob)
-    bob.click("#choice1")
-    ada.click("#choice-1")
+    choose(bob, 3, "prediction", 1)
+    choose(ada, 3, "y", -1)
     for page in (ada, bob):
         page.click("text=Play game 2")
 
-    pose(bob, 3)
-    ada.wait_for_selector("#choice-1")
+    pose(bob, 1, 3)
+    await_turn(ada, 1, "prediction")
     ada.keyboard.press("-")
-    bob.click("#choice1")
+    choose(bob, 1, "y", 1)
     expect(ada.locator("#verdict")).to_have_text("You win")
     expect(bob.locator("#verdict")).to_have_text("You lose")
     expect(fan.locator("#frame .notice")).to_contain_text("2 : 1")
@@ -54,6 +63,7 @@ def test_two_people_play_a_match_before_a_spectator(server, open_page):
     bob.click("text=Rematch")
     ada.click("text=A rematch is offered")
     expect(bob.locator("#turn")).to_contain_text("is choosing an instance")
+    bob.wait_for_load_state()
     bob.on("dialog", lambda dialog: dialog.accept())
     bob.click("#resign")
     expect(ada.locator("#verdict")).to_have_text("You win")
@@ -70,10 +80,12 @@ def test_a_classmate_plays_a_students_waiting_bot(server, open_page, tmp_path):
     with waiting(download_starter(server, tmp_path), server, token):
         classmate = open_page(server, "/duels", phone=True)
         classmate.click("[aria-label='Challenge <b>Trickster']")
+        ready(classmate, "#rival [selected]")
         classmate.check("#seats-learner")
+        classmate.wait_for_selector("#seats-learner[checked]")  # the server has redrawn the form
         classmate.fill("#max-rounds", "1")
         classmate.click("#begin")
-        classmate.click("#choice1")
+        choose(classmate, 1, "prediction", 1)
         expect(classmate.locator("#ending")).to_contain_text("<b>Trickster forced")
         classmate.click("text=Review the moves")
         expect(classmate.locator("h1")).to_contain_text("Review")

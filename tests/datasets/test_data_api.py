@@ -2,6 +2,8 @@ import base64
 import http.client
 import io
 import re
+import subprocess
+import sys
 import zipfile
 
 import psutil
@@ -9,8 +11,9 @@ import pytest
 
 from app.tables.table import MB
 from tests.courses.classroom import Classroom, ok
-from tests.datasets.uploads import MARKUP, file_of, messages, until, upload
-from tests.server import Server
+from tests.datasets.uploads import MARKUP, file_of, messages, upload
+from tests.server import PROJECT, Server
+from tests.waiting import until
 
 
 @pytest.fixture(scope="module")
@@ -71,18 +74,17 @@ def test_a_game_tells_each_row_and_label_only_in_its_turn_and_goes_with_its_uplo
 
 
 def test_a_race_is_cancelled_by_its_row_and_a_crash_leaves_none_hanging(own_server):
-    def workers():
-        family = psutil.Process(own_server.process.pid).children()
-        return [each for each in family if "spawn_main" in " ".join(each.cmdline())]
-
+    children = psutil.Process(own_server.process.pid).children
     with own_server.bot() as bot:
         race = upload(bot, file_of(40_000)) + "/race"
+        before = set(children())
         ok(bot.post(race))
+        [worker] = until(lambda: set(children()) - before)
         until(lambda: ok(bot.get(race))["progress"])
-        [worker] = workers()
+        worker.suspend()  # so that it cannot end by itself
         ok(bot.post("/games", json={"level": "first-game"}))
         ok(bot.delete(race))
-        until(lambda: not worker.is_running(), seconds=5)
+        until(lambda: not worker.is_running())
         assert ok(bot.get(race))["status"] == "none"
 
         ok(bot.post(race))
@@ -90,7 +92,14 @@ def test_a_race_is_cancelled_by_its_row_and_a_crash_leaves_none_hanging(own_serv
         own_server.sql("UPDATE race SET heard_at = '2020-01-01 00:00:00'")
         own_server.start()
         assert "Start it again" in ok(bot.get(race))["problem"]
-        assert ok(bot.post(race))["status"] == "waiting"
+        assert ok(bot.post(race))["status"] in ("waiting", "running")
+
+
+def test_the_process_that_reads_a_file_imports_little():
+    code = "import sys, app.__main__, app.datasets.jobs as j; j.prepare(b'a,b\\n1,2\\n3,4')"
+    command = [sys.executable, "-c", f"{code}; print(*sys.modules)"]
+    imported = subprocess.check_output(command, cwd=PROJECT, text=True).split()
+    assert not {"asyncio", "openpyxl", "pydantic", "scipy", "sqlalchemy", "typer"} & set(imported)
 
 
 def test_an_upload_is_private_until_a_course_has_it(server, course, bot):

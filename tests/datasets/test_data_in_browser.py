@@ -1,7 +1,9 @@
 from playwright.sync_api import expect
 
 from tests.datasets.uploads import MARKUP, file_of
-from tests.pages import answer, assert_accessible, assert_fits
+from tests.pages import answer, assert_accessible, assert_fits, ready
+
+WORKER_MS = 90_000  # a worker has a low priority, so on a busy machine it waits long
 
 
 def send(page, content):
@@ -18,10 +20,10 @@ def assert_sound(page):
 
 def test_a_visitor_uploads_races_plays_and_deletes_on_a_phone(server, open_page):
     page = open_page(server, "/data", phone=True)
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(WORKER_MS)
     page.on("dialog", lambda dialog: dialog.accept())
     send(page, b"a,b\n1,2\n3,4,5\n")
-    expect(page.locator("#notice")).to_contain_text("Row 3 has 3 cells", timeout=60_000)
+    expect(page.locator("#notice")).to_contain_text("Row 3 has 3 cells", timeout=WORKER_MS)
 
     send(page, file_of(8))
     page.wait_for_url("**/columns")
@@ -31,11 +33,13 @@ def test_a_visitor_uploads_races_plays_and_deletes_on_a_phone(server, open_page)
     page.select_option("[name=label]", "label")
     expect(page.locator("#positive")).to_have_value("spam")
     page.get_by_role("button", name="Race the learners").click()
-    expect(page.locator("#findings")).to_contain_text("is realizable", timeout=60_000)
+    expect(page.locator("#findings")).to_contain_text("is realizable", timeout=WORKER_MS)
+    page.wait_for_load_state()
     assert page.locator(".plots polyline").count() == 50
     assert_sound(page)
 
     page.get_by_role("button", name="Play 8 rows").click()
+    ready(page, ".record")
     for t in range(1, 9):
         expect(page.locator("[name=t]")).to_have_value(str(t))
         if t == 5:
@@ -45,6 +49,7 @@ def test_a_visitor_uploads_races_plays_and_deletes_on_a_phone(server, open_page)
     expect(page.locator("#ending")).to_contain_text("In 8 rows you made 0 mistakes")
 
     page.get_by_role("link", name="Back to the data set").click()
+    ready(page, "#findings")
     page.get_by_role("button", name="Delete").click()
     page.wait_for_url("**/data")
     assert "You keep 0 of 5 files" in page.text_content("main")

@@ -10,7 +10,7 @@ from app.datasets.choice import choose
 from app.datasets.features import examples_of
 from app.datasets.race import hostile, race
 from app.datasets.racers import RACERS, PerceptronRacer
-from app.datasets.reading import Reading, read_data
+from app.datasets.reading import read_data
 from app.tables.writing import write_csv
 from tests.server import COMMAND, PROJECT
 
@@ -25,7 +25,7 @@ def table(seed, noise, rows=120):
 
 
 def prepared(rows, header=("x", "z", "colour", "text", "label")):
-    frame, outline = read_data(b"".join(write_csv(header, rows)), Reading())
+    frame, outline = read_data(b"".join(write_csv(header, rows)))
     choice = choose(outline.columns)
     return examples_of(frame, outline.columns, choice), choice
 

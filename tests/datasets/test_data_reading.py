@@ -7,7 +7,7 @@ import pytest
 
 from app.datasets.choice import choose
 from app.datasets.features import examples_of
-from app.datasets.reading import Reading, read_data
+from app.datasets.reading import read_data
 from app.engine.errors import Invalid
 from app.tables.writing import write_xlsx
 
@@ -40,8 +40,8 @@ def with_cell(row, at, cell):
     return rows
 
 
-def examples(content, reading=None, **wishes):
-    frame, outline = read_data(content, reading or Reading())
+def examples(content, decimal=None, **wishes):
+    frame, outline = read_data(content, decimal=decimal)
     return examples_of(frame, outline.columns, choose(outline.columns, **wishes))
 
 
@@ -118,9 +118,9 @@ def test_texts_need_no_header_and_may_come_before_the_label(order):
 
 def test_columns_named_by_numbers_are_a_header():
     rows = np.random.default_rng(0).integers(0, 2, (20, 5)).tolist()
-    assert read_data(saved([range(5), *rows]), Reading()).outline.rows == 20
-    assert read_data(saved(rows), Reading()).outline.rows == 20
-    assert read_data(saved(rows), Reading(header=True)).outline.rows == 19
+    assert read_data(saved([range(5), *rows])).outline.rows == 20
+    assert read_data(saved(rows)).outline.rows == 20
+    assert read_data(saved(rows), header=True).outline.rows == 19
 
 
 def test_the_choice_overrules_the_defaults():
@@ -135,8 +135,8 @@ def test_a_comma_that_could_mean_two_things_must_be_chosen():
     content = saved([["x", "y"], ["1,500", 1], [20, 0], ["2,250", 1], [7, 0]], "\t")
     with pytest.raises(Invalid, match=r"Row 2.*“1,500” may mark decimals or thousands"):
         examples(content)
-    assert "x ≤ 2.25" in examples(content, Reading(decimal="comma")).features.names
-    assert "x ≤ 1500" in examples(content, Reading(decimal="point")).features.names
+    assert "x ≤ 2.25" in examples(content, decimal="comma").features.names
+    assert "x ≤ 1500" in examples(content, decimal="point").features.names
 
 
 @pytest.mark.parametrize(

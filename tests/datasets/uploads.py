@@ -1,6 +1,5 @@
 """Files to upload, and the steps that the tests of the site share."""
 
-import time
 from random import Random
 
 from app.tables.writing import write_csv
@@ -29,11 +28,3 @@ def upload(api, content=None, **options):
     """The path of a new data set."""
     made = ok(api.post("/datasets", content=content or file_of(), params=options))
     return f"/datasets/{made['id']}"
-
-
-def until(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from app.datasets.choice import choose
 from app.datasets.features import examples_of
-from app.datasets.reading import Reading, read_data
+from app.datasets.reading import read_data
 from app.engine.errors import Invalid
 from app.rosters.matching import match
 from app.rosters.reading import read_roster
@@ -102,7 +102,7 @@ def test_a_roster_that_is_imported_twice_adds_nobody(content, first_row):
 @given(files(DATA), st.none() | st.booleans())
 def test_a_data_set_gives_finite_examples(content, header):
     with suppress(Invalid):
-        frame, outline = read_data(content, Reading(header=header))
+        frame, outline = read_data(content, header=header)
         examples = examples_of(frame, outline.columns, choose(outline.columns))
         assert set(examples.y) == {1, -1}
         assert all(map(math.isfinite, examples.values.matrix.data))
