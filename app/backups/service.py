@@ -1,7 +1,8 @@
 """A backup is one SQLite file, whichever database the site uses. All of a site is in it."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from app.db.backend import Backend, complete_or_absent
@@ -19,7 +20,7 @@ MARK_OFFSET = 68
 
 
 def back_up(settings: Settings, file: Path) -> None:
-    """It replaces an earlier backup, once the new one is whole, and no other kind of file."""
+    """It replaces an earlier backup of this site, once the new one is whole, and no other file."""
     with closing(backend_of(settings)) as site, site.explaining(f"back up to {file}"):
         _require_site(site)
         if file.is_dir() or not file.parent.is_dir():
@@ -30,6 +31,9 @@ def back_up(settings: Settings, file: Path) -> None:
             site.write_copy(draft)
             _pragma(draft, f"application_id = {int.from_bytes(BACKUP_MARK)}")
             _require_sound(draft, site.name)
+            # Else the nightly backup of a lost site's empty successor would end the last copy.
+            if _founding(file) not in (None, _founding(draft)):
+                raise Taken(f"{file} is a backup of another site. Choose another name.")
 
 
 def restore(settings: Settings, file: Path) -> str:
@@ -105,6 +109,15 @@ def _is_backup(file: Path) -> bool:
     with file.open("rb") as opened:
         opened.seek(MARK_OFFSET)
         return opened.read(len(BACKUP_MARK)) == BACKUP_MARK
+
+
+def _founding(file: Path) -> str | None:
+    """When the owner was made, which tells one site from another. None if it cannot be read."""
+    with suppress(sqlite3.DatabaseError), closing(connect(file, "ro")) as connection:
+        query = "SELECT min(created_at) FROM player WHERE role = 'owner'"
+        founded: str | None = connection.execute(query).fetchone()[0]
+        return founded
+    return None
 
 
 def _pragma(file: Path, pragma: str, mode: str = "rw") -> list[tuple[str]]:

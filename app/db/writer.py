@@ -57,14 +57,15 @@ class Writer:
                 committing = True
             return results
         except Exception as error:
-            if getattr(error, "connection_invalidated", False):
-                if committing:
-                    self._wait_for_verdict()
-                    _tell_loop(batch, self._on_doubt)
-                elif first_try:
-                    return self._commit(batch, first_try=False)
+            cut_off = getattr(error, "connection_invalidated", False)
+            if in_doubt := cut_off and committing:
+                self._wait_for_verdict()
+                _tell_loop(batch, self._on_doubt)
+            elif cut_off and first_try:
+                return self._commit(batch, first_try=False)
             if len(batch) == 1 or self._backend.trouble(error):
-                refusal = self._backend.refusal(error, "store this")
+                action = "tell whether it stored this" if in_doubt else "store this"
+                refusal = self._backend.refusal(error, action)
                 return [copy(refusal) or error for _ in batch]
         # One job spoiled the transaction. Halving the batch finds it and spares the others.
         half = len(batch) // 2

@@ -30,9 +30,7 @@ class Offer(NamedTuple):
     course_title: str | None
 
 
-def _add(
-    connection: sa.Connection, role: str, player_id: int | None = None, course_id: int | None = None
-) -> str:
+def _add(connection: sa.Connection, role: str, player_id: int | None = None, **rest: int) -> str:
     """The link's path. It ends any earlier link for the same account."""
     if player_id:
         connection.execute(INVITATION.delete().where(INVITATION.c.player_id == player_id))
@@ -42,8 +40,8 @@ def _add(
             digest=accounts.digest(token),
             role=role,
             player_id=player_id,
-            course_id=course_id,
             expires_at=now() + timedelta(days=DAYS),
+            **rest,
         )
     )
     return f"/welcome/{token}"
@@ -67,20 +65,27 @@ async def invite_instructor(site: Site, inviter: Identity) -> str:
     return await site.db.write(lambda connection: _add(connection, "instructor"))
 
 
-async def invite_assistant(site: Site, course_id: int) -> str:
-    return await site.db.write(lambda connection: _add(connection, "assistant", None, course_id))
+async def invite_assistant(site: Site, sender: Identity, course_id: int) -> str:
+    invitation = {"course_id": course_id, "sender_id": sender.id}
+    return await site.db.write(lambda connection: _add(connection, "assistant", **invitation))
 
 
 def _read(connection: sa.Connection, token: str) -> Offer:
     offered = INVITATION.c.role, INVITATION.c.player_id, INVITATION.c.course_id
+    sender_leads = sa.exists().where(
+        TEACHER.c.course_id == INVITATION.c.course_id,
+        TEACHER.c.player_id == INVITATION.c.sender_id,
+        TEACHER.c.role == "instructor",
+    )
     row = connection.execute(
         sa.select(*offered, COURSE.c.title)
         .outerjoin(COURSE)
         .where(INVITATION.c.digest == accounts.digest(token), INVITATION.c.expires_at > now())
+        .where(INVITATION.c.course_id.is_(None) | sender_leads)
     ).first()
     if row is None:
         raise NotFound(
-            f"This link was used, replaced by a newer one, or is more than {DAYS} days old. "
+            f"This link was used, replaced or withdrawn, or is more than {DAYS} days old. "
             "Sign in, or ask for a new link."
         )
     return Offer._make(row)

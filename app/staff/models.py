@@ -12,6 +12,8 @@ class Invitation(SQLModel, table=True):
     role: str
     player_id: int | None = Field(foreign_key="player.id", ondelete="CASCADE", index=True)
     course_id: int | None = Field(foreign_key="course.id", ondelete="CASCADE", index=True)
+    # An invitation to a course holds only while its sender is an instructor there.
+    sender_id: int | None = Field(foreign_key="player.id", ondelete="CASCADE", index=True)
     expires_at: datetime
 
 

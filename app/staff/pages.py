@@ -132,8 +132,10 @@ async def make_invitation(request: Request, site: ThisSite, player: Staff) -> Re
 
 
 @router.post(f"{PAGES}/staff/invitations")
-async def invite_assistant(request: Request, site: ThisSite, place: Instructor) -> Response:
-    link = full_address(request, await invitations.invite_assistant(site, place.course.id))
+async def invite_assistant(
+    request: Request, site: ThisSite, player: Member, place: Instructor
+) -> Response:
+    link = full_address(request, await invitations.invite_assistant(site, player, place.course.id))
     return await settings_page(request, place, link=link, days=invitations.DAYS)
 
 

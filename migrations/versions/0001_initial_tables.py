@@ -176,6 +176,7 @@ def upgrade() -> None:
         sa.Column("role", sa.String(), nullable=False),
         sa.Column("player_id", sa.Integer(), nullable=True),
         sa.Column("course_id", sa.Integer(), nullable=True),
+        sa.Column("sender_id", sa.Integer(), nullable=True),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["course_id"], ["course.id"], name=op.f("fk_invitation_course_id"), ondelete="CASCADE"
@@ -183,11 +184,15 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["player_id"], ["player.id"], name=op.f("fk_invitation_player_id"), ondelete="CASCADE"
         ),
+        sa.ForeignKeyConstraint(
+            ["sender_id"], ["player.id"], name=op.f("fk_invitation_sender_id"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_invitation")),
     )
     with op.batch_alter_table("invitation", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_invitation_course_id"), ["course_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_invitation_player_id"), ["player_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_invitation_sender_id"), ["sender_id"], unique=False)
 
     op.create_table(
         "login",

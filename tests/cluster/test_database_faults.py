@@ -79,14 +79,14 @@ def test_a_move_whose_commit_is_cut_off_counts_once_when_sent_again(site, proxy,
     bot, key = site.bot(), {"Idempotency-Key": loss}
     new = {"role": "nature", "class": THRESHOLDS, "opponent": "halving", "target": 5}
     with losing(proxy, loss):
-        assert "cannot be reached" in cause(bot.post("/games", json=new, headers=key))
+        assert "cannot tell whether" in cause(bot.post("/games", json=new, headers=key))
     game_id = bot.post("/games", json=new, headers=key).json()["id"]
     owner = f"SELECT player_id FROM game WHERE id = '{game_id}'"
     assert site.sql(f"SELECT id FROM game WHERE player_id IN ({owner})") == [(game_id,)]
 
     game = f"/games/{game_id}"
     with losing(proxy, loss):
-        assert "cannot be reached" in cause(bot.put(f"{game}/rounds/1", json=MOVE))
+        assert "cannot tell whether" in cause(bot.put(f"{game}/rounds/1", json=MOVE))
     assert bot.get(game).json()["t"] == stored
     assert [insist(bot, "PUT", f"{game}/rounds/{t}", MOVE)["game"]["t"] for t in (1, 2)] == [1, 2]
     assert site.sql(f"SELECT count(*) FROM round WHERE game_id = '{game_id}'") == [(2,)]
@@ -99,7 +99,7 @@ def test_a_vote_and_a_reveal_whose_commits_are_cut_off_count_once(site, proxy, l
     assert hall.open(1).is_success
     for act in lambda: hall.vote(member, 1, 1), lambda: hall.reveal(1):
         with losing(proxy, loss):
-            assert "cannot be reached" in cause(act())
+            assert "cannot tell whether" in cause(act())
         assert act().is_success
     tallies = "SELECT plus, minus FROM roomtally JOIN room ON room.id = room_id WHERE code = '%s'"
     assert site.sql(tallies % hall.code) == [(1, 0)]

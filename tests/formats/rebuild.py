@@ -112,6 +112,7 @@ def main():
         contests_and_data(server, bot)
         duels(server, bot)
         give_known_tokens(server)
+        file.unlink(missing_ok=True)  # it is another site's backup
         print(server.command("backup", file, check=True).stdout, end="")
 
 

@@ -75,3 +75,15 @@ def test_a_course_keeps_an_instructor_and_passes_to_the_owner_when_theirs_leaves
     assert leaving.get(course).status_code == 401
     assert sign_in(leaving, "leaving") == 401
     assert owner.get(f"{course}/settings").is_success
+
+
+def test_an_instructor_who_has_left_cannot_come_back_by_their_own_invitation(server, course):
+    leaving = server.instructor("has left")
+    course.pages.post(f"{course.path}/staff", data={"username": "has left", "role": "instructor"})
+    link = re.search(r"/welcome/\w+", leaving.post(f"{course.path}/staff/invitations").text)[0]
+    assert leaving.get(link).is_success
+    own_id = leaving.get("/me/data").json()["players"][0]["id"]
+    assert course.pages.post(f"{course.path}/staff/{own_id}/remove").is_success
+    assert [leaving.post(f"{link}/as-me").status_code, leaving.get(course.path).status_code] == [
+        404
+    ] * 2

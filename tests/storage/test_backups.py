@@ -1,4 +1,5 @@
 import sys
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -6,8 +7,11 @@ import pytest
 from app.backups import service
 from app.engine.errors import Refusal
 from app.settings import Settings
+from app.site import Site
+from app.staff.invitations import invite_owner
 from tests.datasets.uploads import file_of, upload
 from tests.faults.load import Load, Soloist
+from tests.loops import run_async
 from tests.server import PASSWORD, Server
 
 
@@ -46,12 +50,17 @@ def test_no_mistake_with_file_names_destroys_anything(server, tmp_path):
     service.back_up(site, file)
     (cut := tmp_path / "cut").write_bytes(file.read_bytes()[:-5000])
     service.restore(other := Settings(data=tmp_path / "other"), file)
+    successor = Settings(data=tmp_path / "successor")
+    with closing(Site(successor)) as started:
+        run_async(invite_owner(started))
+    service.back_up(successor, tmp_path / "own backup")
     before = {each: each.read_bytes() for each in tmp_path.rglob("*") if each.is_file()}
     for command, settings, target, cause in [
         (service.back_up, site, notes, "is not a backup"),
         (service.back_up, site, other.database_file, "is not a backup"),
         (service.back_up, site, tmp_path / "no" / "folder", "a folder that exists"),
         (service.back_up, empty, file, "no Mistake Bound site"),
+        (service.back_up, successor, file, "another site"),
         (service.restore, other, file, "holds a site"),
         (service.restore, empty, notes, "not a database"),
         (service.restore, empty, cut, "damaged"),
