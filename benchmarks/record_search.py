@@ -16,11 +16,12 @@ import numpy as np
 import typer
 
 from app.engine import referee
+from app.engine.arrays import Whole
 from app.engine.classes.halfspaces import Halfspaces, Vector
 from app.engine.learners.ellipsoid import Ellipsoid
 from app.engine.position import Position
 from app.engine.setup import Setup
-from app.engine.solver.beam import Whole, candidates, longest_runs, near_boundary
+from app.engine.solver.beam import candidates, longest_runs, near_boundary
 
 RUNS = Path(__file__).parents[1] / "tests" / "data" / "ellipsoid_runs.json"
 MOST_CANDIDATES = 400_000

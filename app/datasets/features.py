@@ -17,7 +17,7 @@ from scipy.sparse import csr_array, hstack
 from app.datasets.choice import Choice, check_numbers, find_column
 from app.datasets.columns import Column
 from app.datasets.frame import Frame
-from app.engine.rules import Array
+from app.engine.arrays import Array
 from app.engine.text import counted
 from app.tables.cells import category_of, numbers_of, words_of
 from app.tables.table import quoted

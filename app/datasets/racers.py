@@ -7,17 +7,12 @@ from typing import ClassVar
 import numpy as np
 
 from app.datasets.features import Block, Examples
+from app.engine.arrays import Array, Indexes
 from app.engine.classes.words import Words
 from app.engine.learners.halving import Halving
-from app.engine.rules import (
-    ALL,
-    Array,
-    ExpertWeights,
-    Indexes,
-    PerceptronRule,
-    WinnowRule,
-    majority_bound,
-)
+from app.engine.learners.perceptron import ALL, PerceptronRule
+from app.engine.learners.weighted_majority import ExpertWeights, majority_bound
+from app.engine.learners.winnow import WinnowRule
 from app.engine.spaces.listed import Listed
 
 

@@ -6,6 +6,7 @@ from app.engine.position import Cut
 from app.engine.protocols import Cost, Instance, Label, Space
 from app.engine.spaces.checked import Checked
 from app.engine.spaces.integer_program import conflict
+from app.engine.text import signed
 
 # Restrictions spent on shortening the list. Past them it is still true, only longer.
 EFFORT = {Cost.LIGHT: 300, Cost.ARRAYS: 100}
@@ -20,7 +21,7 @@ def why_impossible(
         rounds = _conflicting(full, cuts, x, y)
     else:
         rounds = _culprits(full.restrict(x, y), cuts, EFFORT[full.cost])
-    label = f"{y:+d}".replace("-", "−")
+    label = signed(y)
     if not rounds:
         return rounds, f"No hypothesis of the class gives this x the label {label}."
     if len(rounds) == 1:

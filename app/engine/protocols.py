@@ -91,15 +91,18 @@ class BuiltIn(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    plays: ClassVar["type[HypothesisClass] | None"] = None  # its only kind; else define `misfit`
     counts_votes: ClassVar[bool] = False  # whether it needs the version space listed
     bears_lies: ClassVar[bool] = False  # whether it can play where Nature may lie
 
     hypotheses: "HypothesisClass"
 
     @classmethod
-    @abstractmethod
     def misfit(cls, hypotheses: "HypothesisClass") -> str | None:
         """Why it cannot play on this class, with the limit named, or None if it can."""
+        if cls.plays is None or isinstance(hypotheses, cls.plays):
+            return None
+        return f"It plays only {cls.plays.model_fields['kind'].default}."
 
     @classmethod
     def start(cls, hypotheses: "HypothesisClass", rng: Random) -> Self:
@@ -129,13 +132,13 @@ class Learner(BuiltIn):
         """The learner after a round. Return `self` if nothing changed."""
         return self
 
-    @abstractmethod
     def bound(self) -> float | None:
         """The proved limit on its mistakes, rounded down, or on its regret."""
+        return None
 
-    @abstractmethod
     def can_err(self, space: Space) -> bool:
         """False once it is certain that Nature can force no further mistake."""
+        return True
 
     def state(self) -> dict[str, Any]:
         """What Nature may see of its mind."""

@@ -15,6 +15,7 @@ from app.engine.explain import why_impossible
 from app.engine.position import Cut, Position, Round, Turn
 from app.engine.protocols import Adversary, BuiltIn, Instance, Label, Learner, Prediction, Space
 from app.engine.setup import Setup
+from app.engine.text import signed
 
 OPPOSITE = "opposite"
 # What a request may carry: x and y from Nature, or the Learner's prediction.
@@ -79,7 +80,7 @@ def objection(position: Position, x: Instance, y: Label) -> Unrealizable:
     """Why x cannot have the label y, which `allowed` does not list."""
     setup = position.setup
     if setup.target is not None:
-        detail = f"Your declared target labels this x with {-y:+d}."
+        detail = f"Your declared target labels this x with {signed(-y)}."
         return Unrealizable(detail, allowed=[-y], rounds=[])
     if lies := setup.hypotheses.most_lies:
         detail = f"Nature's lies are used up: every hypothesis would have more errors than {lies}."

@@ -6,24 +6,23 @@ which no view holds, and each moves to the round log as it is played.
 
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Any, ClassVar, Literal, NoReturn, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
+from app.engine.arrays import Array, Indexes
 from app.engine.classes.base import HypothesisClass
-from app.engine.errors import Invalid
+from app.engine.classes.dealt import DealtClass
 from app.engine.learners.perceptron import Perceptron
 from app.engine.protocols import Adversary, Snapshot, Space
 from app.engine.reading import freeze
-from app.engine.rules import Array, Indexes
-from app.engine.spaces.open import Open
 
 # For each column, its `cells` and their `numbers`. The Perceptron sees `values` at indexes `at`.
 Record = dict[str, Any]
 FROM_ITS_PAGE = "A game on a data set starts from that data set, with you as the Learner."
 
 
-class Dataset(HypothesisClass):
+class Dataset(DealtClass):
     title = "Real data"
     summary = "Nobody promises that a simple rule explains these labels, so there is no bound."
     examples: ClassVar = []
@@ -49,29 +48,8 @@ class Dataset(HypothesisClass):
     def horizon(self) -> int:
         return self.rounds
 
-    def space(self, counted: bool) -> Space:
-        return Open()
-
     def why_not_held(self) -> str:
         return FROM_ITS_PAGE
-
-    def why_not_posed(self) -> str:
-        return FROM_ITS_PAGE
-
-    def read_instance(self, raw: Any) -> NoReturn:
-        raise Invalid(FROM_ITS_PAGE)
-
-    def read_hypothesis(self, raw: Any, name: str = "target") -> NoReturn:
-        raise Invalid(FROM_ITS_PAGE)
-
-    def label(self, h: None, x: Record) -> NoReturn:
-        raise Invalid(FROM_ITS_PAGE)
-
-    def random_instance(self, rng: Random) -> NoReturn:
-        raise Invalid(FROM_ITS_PAGE)
-
-    def random_hypothesis(self, rng: Random) -> NoReturn:
-        raise Invalid(FROM_ITS_PAGE)
 
 
 @dataclass(frozen=True)

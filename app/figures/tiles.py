@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.engine.arrays import Mask
 from app.engine.classes.all_functions import AllFunctions, Labelling
-from app.engine.classes.base import FiniteClass, Mask
+from app.engine.classes.base import FiniteClass
 from app.engine.classes.grammar import Expression
 from app.engine.classes.programs import INPUTS, Programs
 from app.engine.protocols import Instance

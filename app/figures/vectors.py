@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.engine.classes.base import HypothesisClass, Mask
+from app.engine.arrays import Array, Mask
+from app.engine.classes.base import HypothesisClass
 from app.engine.classes.halfspaces import Halfspaces, Vector
 from app.engine.learners.centroid import Centroid
 from app.engine.learners.ellipsoid import Ellipsoid, gamma
 from app.engine.learners.ellipsoid_textbook import TextbookEllipsoid
 from app.engine.protocols import Learner
-from app.engine.rules import Array
 from app.engine.text import vector
 from app.engine.view import View
 from app.figures import curves

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from app.engine.rules import Array
+from app.engine.arrays import Array
 
 Decimal = Literal["point", "comma"]
 LONGEST_NUMBER = 120  # characters

@@ -10,16 +10,9 @@ import pytest
 
 from app.engine import referee
 from app.engine.classes import cafes, clusters, quartets, rates, read_class, recipes
-from app.engine.learners.perceptron import Perceptron
-from app.engine.learners.winnow import Winnow
-from app.engine.rules import (
-    ALL,
-    ExpertWeights,
-    PerceptronRule,
-    WinnowRule,
-    majority_bound,
-    winnow_bound,
-)
+from app.engine.learners.perceptron import ALL, Perceptron, PerceptronRule
+from app.engine.learners.weighted_majority import ExpertWeights, majority_bound
+from app.engine.learners.winnow import Winnow, WinnowRule, winnow_bound
 from app.engine.setup import Setup
 from app.levels.catalog import levels
 

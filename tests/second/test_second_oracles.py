@@ -7,7 +7,8 @@ from scipy.special import softmax
 from app.engine import referee
 from app.engine.classes import clusters, networks, pool, recipes, spirals
 from app.engine.classes.generated import Generated
-from app.engine.rules import ALL, ExpertWeights, PerceptronRule
+from app.engine.learners.perceptron import ALL, PerceptronRule
+from app.engine.learners.weighted_majority import ExpertWeights
 from app.levels.catalog import levels
 from tests.second_lecture import LEVELS
 

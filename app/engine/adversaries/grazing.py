@@ -17,15 +17,12 @@ class Grazing(Adversary):
     name = "grazing"
     title = "grazing the margin"
     summary = "Poses dots close to the true line, which keep a Perceptron confused."
+    plays = Dots
     lucky = True
 
     hypotheses: Dots
     target: Scatter
     model: Perceptron  # what a Perceptron would believe by now
-
-    @classmethod
-    def misfit(cls, hypotheses: HypothesisClass) -> str | None:
-        return None if isinstance(hypotheses, Dots) else "It poses dots."
 
     @classmethod
     def start(cls, hypotheses: HypothesisClass, rng: Random) -> Self:

@@ -45,12 +45,9 @@ class Storm(Spiteful):
     name = "storm"
     title = "the Storm"
     summary = "Sees your chance of rain first, and mostly sends the weather that hurts more."
+    plays = Chances
 
     hypotheses: Chances
-
-    @classmethod
-    def misfit(cls, hypotheses: HypothesisClass) -> str | None:
-        return None if isinstance(hypotheses, Chances) else "It answers chances of rain."
 
     def regret_to_come(self, after: Ledger) -> float:
         eta = self.hypotheses.eta
@@ -62,13 +59,10 @@ class Gale(Spiteful):
     name = "gale"
     title = "the Gale"
     summary = "Sees your tiller first, and mostly blows the way that hurts more."
+    plays = Tiller
 
     hypotheses: Tiller
     t: int = 0
-
-    @classmethod
-    def misfit(cls, hypotheses: HypothesisClass) -> str | None:
-        return None if isinstance(hypotheses, Tiller) else "It blows against a tiller."
 
     def regret_to_come(self, after: Ledger) -> float:
         return _mean_distance(round(-after.best), self.hypotheses.rounds - self.t - 1)

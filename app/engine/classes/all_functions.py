@@ -6,7 +6,8 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.classes.base import FiniteClass, Mask
+from app.engine.arrays import Mask
+from app.engine.classes.base import FiniteClass
 from app.engine.reading import entries, sign, whole
 
 Labelling = tuple[int, ...]

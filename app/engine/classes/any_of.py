@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field, model_validator
 
-from app.engine.classes.base import Mask
+from app.engine.arrays import Mask
 from app.engine.classes.emails import Email, EmailClass
 from app.engine.errors import Invalid
 from app.engine.reading import wholes

@@ -4,17 +4,14 @@ from abc import ABC, abstractmethod
 from random import Random
 from typing import Any, ClassVar, Self
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from app.engine.arrays import Indexes, Mask
 from app.engine.protocols import Hypothesis, Instance, Label, Prediction, Space
 from app.engine.reading import sign
 from app.engine.spaces.listed import MOST_LISTED, Listed
 from app.engine.spaces.table import MOST_CELLS, MOST_INSTANCES, Bits, pack
 
-Mask = NDArray[np.bool_]
-Numbers = NDArray[np.intp]
 SIGN_SCHEMA = {"type": "integer", "enum": [1, -1]}
 MOST_LIED_TO = 100_000  # hypotheses, each with a count of its errors
 
@@ -176,6 +173,6 @@ class FiniteClass(HypothesisClass):
     def random_hypothesis(self, rng: Random) -> Hypothesis:
         return self.hypothesis(rng.randrange(self.size))
 
-    def divider(self, survivors: Numbers, positives: int, rng: Random | None) -> Instance:
+    def divider(self, survivors: Indexes, positives: int, rng: Random | None) -> Instance:
         """An x that exactly so many survivors label +1: the last ones, unless drawn by `rng`."""
         raise NotImplementedError

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from app.engine.arrays import Array
 from app.engine.classes.generated import (
     Generated,
     Question,
@@ -16,7 +17,6 @@ from app.engine.classes.generated import (
     questions,
     strategy,
 )
-from app.engine.rules import Array
 
 CAFES, NOISE = 8, 1.5
 SPREADS = (0.5, 3)  # of the true qualities, on each board

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
+from app.engine.arrays import Array, Indexes
 from app.engine.classes.generated import (
     Generated,
     Question,
@@ -16,7 +17,6 @@ from app.engine.classes.generated import (
     questions,
     strategy,
 )
-from app.engine.rules import Array, Indexes
 
 SIZES = (20, 12, 10, 6, 6, 6)
 STRAYS = (0, 2)  # on each board

@@ -12,8 +12,8 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from app.engine.arrays import Mask
 from app.engine.classes.any_of import AnyOf
-from app.engine.classes.base import Mask
 from app.engine.classes.emails import Email
 from app.engine.classes.formulas import MOST_WORDS, FormulaClass
 from app.engine.errors import Invalid

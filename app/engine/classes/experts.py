@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.classes.base import HypothesisClass, Mask
+from app.engine.arrays import Mask
+from app.engine.classes.base import HypothesisClass
 from app.engine.errors import Invalid
 from app.engine.protocols import Space
 from app.engine.reading import real, whole, wholes

@@ -5,16 +5,14 @@ rounds: x holds all that they may know, and y the truth.
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import Any, ClassVar, NoReturn
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from app.engine.classes.base import HypothesisClass
-from app.engine.errors import Invalid
+from app.engine.classes.dealt import DealtClass
 from app.engine.protocols import Label, Learner, Prediction, Space
 from app.engine.reading import freeze, real, whole
-from app.engine.spaces.open import Open
 
 Question = dict[str, Any]
 Secret = Any  # one board, with its truths
@@ -41,18 +39,8 @@ class Strategy(Learner):
 
     rule: ClassVar[Callable[[Question], Prediction]]
 
-    @classmethod
-    def misfit(cls, hypotheses: HypothesisClass) -> str | None:
-        return hypotheses.why_not_held()
-
     def predict(self, x: Question, space: Space) -> Prediction:
         return type(self).rule(x)
-
-    def bound(self) -> None:
-        return None
-
-    def can_err(self, space: Space) -> bool:
-        return True
 
 
 def strategy(title: str) -> Callable[[Callable[[Question], Prediction]], type[Strategy]]:
@@ -66,7 +54,7 @@ def strategy(title: str) -> Callable[[Callable[[Question], Prediction]], type[St
     return learner
 
 
-class Generated(HypothesisClass):
+class Generated(DealtClass):
     """A prediction is a number in the range of `prediction_schema`, and y holds its loss."""
 
     examples: ClassVar[list[dict[str, Any]]] = [{}]
@@ -106,23 +94,8 @@ class Generated(HypothesisClass):
         read = whole if schema["type"] == "integer" else real
         return read(raw, "prediction", schema["minimum"], schema["maximum"])
 
-    def space(self, counted: bool) -> Space:
-        return Open()
-
     def why_not_held(self) -> str:
         return f'The site deals the boards of {self}. Play it as the learner, against "dealer".'
-
-    def why_not_posed(self) -> str:
-        return 'Its boards come from "dealer".'
-
-    def _dealt_only(self, *_: Any, **__: Any) -> NoReturn:
-        raise Invalid(self.why_not_held())
-
-    read_instance: ClassVar = _dealt_only
-    read_hypothesis: ClassVar = _dealt_only
-    label: ClassVar = _dealt_only
-    random_instance: ClassVar = _dealt_only
-    random_hypothesis: ClassVar = _dealt_only
 
 
 def picks(count: int, description: str) -> dict[str, Any]:

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from app.engine.classes.base import FiniteClass, Mask
+from app.engine.arrays import Mask
+from app.engine.classes.base import FiniteClass
 from app.engine.protocols import Space
 from app.engine.reading import wholes
 from app.engine.spaces.checked import Checked
 from app.engine.spaces.listed import ALWAYS_LISTED, MOST_LISTED, Listed
-from app.engine.spaces.unlisted import Unlisted
+from app.engine.spaces.open import Unlisted
 
 Vector = tuple[int, ...]
 MOST_POSED_R = 2000

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
+from app.engine.arrays import Array
 from app.engine.classes.generated import (
     Generated,
     Question,
@@ -17,7 +18,6 @@ from app.engine.classes.generated import (
     questions,
     strategy,
 )
-from app.engine.rules import Array
 
 NODES, LINKS, SAMPLES, SWEEPS = 7, 8, 500, 15
 PAIRS = tuple(combinations(range(NODES), 2))

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from app.engine.arrays import Whole
 from app.engine.classes.generated import (
     Generated,
     Question,
@@ -47,7 +48,7 @@ def heights(dots: Points, line: Sequence[float]) -> Any:
     return np.array(dots) @ line[:2] + line[2]
 
 
-def labelled_by(line: Sequence[float], dots: Points) -> NDArray[np.int64]:
+def labelled_by(line: Sequence[float], dots: Points) -> Whole:
     return np.where(heights(dots, line) > 0, 1, -1)
 
 

@@ -11,7 +11,8 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.classes.base import FiniteClass, Mask
+from app.engine.arrays import Mask
+from app.engine.classes.base import FiniteClass
 from app.engine.classes.grammar import Expression, Grammar, Values
 from app.engine.reading import whole
 from app.engine.spaces.table import Bits, unpack

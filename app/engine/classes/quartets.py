@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from app.engine.arrays import Array
 from app.engine.classes.generated import (
     Generated,
     Question,
@@ -23,7 +24,6 @@ from app.engine.classes.generated import (
     questions,
     strategy,
 )
-from app.engine.rules import Array
 
 VARIABLES, KEPT, SAMPLES = 12, 4, 200
 Matrix = tuple[tuple[float, ...], ...]

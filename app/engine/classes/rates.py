@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
+from app.engine.arrays import Array
 from app.engine.classes.generated import (
     Generated,
     Question,
@@ -19,7 +20,6 @@ from app.engine.classes.generated import (
     questions,
     strategy,
 )
-from app.engine.rules import Array
 
 KAPPAS = (1, 1, 1, 2, 2, 2, 4, 4)
 FEW, FITS = 32, 100

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
+from app.engine.arrays import Array
 from app.engine.classes.generated import (
     Generated,
     Question,
@@ -20,7 +21,6 @@ from app.engine.classes.generated import (
     questions,
     strategy,
 )
-from app.engine.rules import Array
 
 ROWS, COLUMNS, KEPT = 40, 12, 3
 LASSO_PENALTIES = np.geomspace(10, 0.001, 100)

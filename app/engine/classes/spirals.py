@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from app.engine.arrays import Array, Indexes
 from app.engine.classes.generated import (
     Generated,
     Question,
@@ -21,7 +21,6 @@ from app.engine.classes.generated import (
     strategy,
 )
 from app.engine.classes.pool import Points
-from app.engine.rules import Array
 
 WINDINGS = (2.5, 3, 3.5, 2.5)  # where an arm ends, in multiples of π
 NEIGHBOURS, QUERIES = 4, 4
@@ -35,7 +34,7 @@ class Tangle(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def edges(nodes: Points) -> NDArray[np.intp]:
+def edges(nodes: Points) -> Indexes:
     """Pairs of nodes of which one is among the other's nearest neighbours."""
     from scipy.spatial import KDTree
 

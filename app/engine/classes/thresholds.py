@@ -6,7 +6,8 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.classes.base import FiniteClass, Mask, Numbers
+from app.engine.arrays import Indexes, Mask
+from app.engine.classes.base import FiniteClass
 from app.engine.reading import whole
 
 
@@ -54,5 +55,5 @@ class Thresholds(FiniteClass):
     def separator(self, h: int, g: int, rng: Random) -> int | None:
         return max(h, g) if h != g else None
 
-    def divider(self, survivors: Numbers, positives: int, rng: Random | None) -> int:
+    def divider(self, survivors: Indexes, positives: int, rng: Random | None) -> int:
         return int(survivors[-positives])

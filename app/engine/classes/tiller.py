@@ -7,10 +7,10 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
+from app.engine.arrays import Array
 from app.engine.classes.base import HypothesisClass
 from app.engine.protocols import Space
 from app.engine.reading import real, whole
-from app.engine.rules import Array
 from app.engine.spaces.ledger import Ledger
 
 # A linear loss is least at an end, so the best of all fixed positions is one of these.

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.classes.base import Mask
+from app.engine.arrays import Mask
 from app.engine.classes.emails import Email
 from app.engine.classes.formulas import MOST_WORDS, FormulaClass
 from app.engine.classes.grammar import Expression, Grammar, Values

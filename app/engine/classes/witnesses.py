@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from app.engine.arrays import Whole
 from app.engine.classes.generated import (
     Generated,
     Question,
@@ -27,7 +28,7 @@ class Case(NamedTuple):
     errors: tuple[float, ...]
 
 
-def verdicts(views: ArrayLike, cards: ArrayLike) -> NDArray[np.int64]:
+def verdicts(views: ArrayLike, cards: ArrayLike) -> Whole:
     """The label that each card gives, in each view, to each item."""
     normals = np.stack([np.cos(cards), np.sin(cards)], axis=-1)
     return np.where(np.einsum("cvd,vid->cvi", normals, np.asarray(views)) > 0, 1, -1)

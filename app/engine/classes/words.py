@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.classes.base import Mask, Numbers
+from app.engine.arrays import Indexes, Mask
 from app.engine.classes.emails import Email, EmailClass
 from app.engine.reading import whole
 
@@ -41,6 +41,6 @@ class Words(EmailClass):
     def separator(self, h: int, g: int, rng: Random) -> Email | None:
         return (h,) if h != g else None
 
-    def divider(self, survivors: Numbers, positives: int, rng: Random | None) -> Email:
+    def divider(self, survivors: Indexes, positives: int, rng: Random | None) -> Email:
         words = [int(word) for word in survivors]
         return tuple(sorted(rng.sample(words, positives) if rng else words[-positives:]))

@@ -6,10 +6,10 @@ from math import log
 
 import numpy as np
 
+from app.engine.arrays import Array
 from app.engine.classes.base import HypothesisClass
 from app.engine.classes.halfspaces import Halfspaces, Vector
 from app.engine.protocols import Learner, Space
-from app.engine.rules import Array
 from app.engine.spaces.listed import Listed
 
 TIE = 1e-12  # ties are common on a grid, and floats blur them
@@ -18,6 +18,8 @@ MOST_R = 2000  # keeps τ far above TIE
 
 @dataclass(frozen=True, eq=False)
 class CentreLearner(Learner):
+    plays = Halfspaces
+
     hypotheses: Halfspaces
     w: Array
 
@@ -40,9 +42,9 @@ class CentreLearner(Learner):
 
     @classmethod
     def misfit(cls, hypotheses: HypothesisClass) -> str | None:
-        if not isinstance(hypotheses, Halfspaces):
-            return "It learns halfspaces only."
-        return f"It plays up to r = {MOST_R:,}." if hypotheses.r > MOST_R else None
+        if isinstance(hypotheses, Halfspaces) and hypotheses.r > MOST_R:
+            return f"It plays up to r = {MOST_R:,}."
+        return super().misfit(hypotheses)
 
     def can_err(self, space: Space) -> bool:
         if not (isinstance(space, Listed) and self.hypotheses.tabled):

@@ -15,11 +15,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from app.engine.arrays import Array
 from app.engine.classes.base import HypothesisClass
 from app.engine.classes.halfspaces import Halfspaces, Vector
 from app.engine.learners.centre import CentreLearner
 from app.engine.protocols import Cost, Snapshot
-from app.engine.rules import Array
 from app.engine.spaces.walk import hit_and_run, spread
 
 SAMPLES = 300
@@ -66,9 +66,6 @@ class Centroid(CentreLearner):
         normals, floors = np.vstack([self.normals, normal]), np.append(self.floors, normal @ self.w)
         origin, shape = kept.mean(axis=0), spread(kept)
         return self._sampled(self.hypotheses, normals, floors, origin, shape, self.seed + 1)
-
-    def bound(self) -> None:
-        return None
 
     def exact_bound(self) -> int:
         """The bound that exact centroids would have."""

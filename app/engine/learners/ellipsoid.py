@@ -19,16 +19,26 @@ from typing import Any, Self
 
 import numpy as np
 
+from app.engine.arrays import Array
 from app.engine.classes.base import HypothesisClass
 from app.engine.classes.halfspaces import Halfspaces, Vector
 from app.engine.learners.centre import CentreLearner
 from app.engine.protocols import Snapshot
-from app.engine.rules import Array
 
 
 def gamma(d: int) -> float:
     """The share of its volume that the ellipsoid keeps at a mistake."""
     return 0.5 if d == 1 else d / (d + 1) * (d**2 / (d**2 - 1)) ** ((d - 1) / 2)
+
+
+def wrapped(B: Array, u: Array) -> Array:
+    """The update of A, for B: u is the unit vector with g = Bu. It takes stacks of both too."""
+    d = u.shape[-1]
+    if d == 1:
+        return B / 2
+    g = B @ u[..., None]
+    after: Array = d / sqrt(d**2 - 1) * (B - (1 - sqrt((d - 1) / (d + 1))) * g * u[..., None, :])
+    return after
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +62,7 @@ class Ellipsoid(CentreLearner):
         u = self.real(x) @ self.B
         u /= sqrt(u @ u)
         g = self.B @ u
-        if d == 1:
-            B = self.B / 2
-        else:
-            B = d / sqrt(d**2 - 1) * (self.B - (1 - sqrt((d - 1) / (d + 1))) * g[:, None] * u)
-        return replace(self, w=self.w + y * g / (d + 1), B=B)
+        return replace(self, w=self.w + y * g / (d + 1), B=wrapped(self.B, u))
 
     def bound(self) -> int | None:
         return floor(self.room / -log(gamma(len(self.w))) + 1e-9)

@@ -19,13 +19,10 @@ class GradientDescent(Learner):
     name = "gradient_descent"
     title = "gradient descent"
     summary = "Takes one small step against each wind."
+    plays = Tiller
 
     hypotheses: Tiller
     w: float = 0
-
-    @classmethod
-    def misfit(cls, hypotheses: HypothesisClass) -> str | None:
-        return None if isinstance(hypotheses, Tiller) else "It holds the tiller."
 
     def predict(self, x: int, space: Space) -> float:
         return round(self.w, 9)
@@ -35,9 +32,6 @@ class GradientDescent(Learner):
 
     def bound(self) -> float | None:
         return self.hypotheses.regret_bound(self.hypotheses.rounds)
-
-    def can_err(self, space: Space) -> bool:
-        return True
 
     def state(self) -> dict[str, Any]:
         return {"w": self.w, "eta": self.hypotheses.eta}
@@ -50,20 +44,22 @@ class GradientDescent(Learner):
         return replace(cls.start(hypotheses, Random(0)), w=snapshot["w"])
 
 
-class FollowTheBestEnd(GradientDescent):
+class FollowTheBestEnd(Learner):
     name = "leader"
     title = "following the leader"
     summary = "Lurches to the position that would have been best so far."
+    plays = Tiller
 
     def predict(self, x: int, space: Space) -> float:
         ledger = ledger_of(space)
         return ledger.witness() if ledger.best else 0
 
 
-class StandStill(GradientDescent):
+class StandStill(Learner):
     name = "still"
     title = "standing still"
     summary = "Never moves."
+    plays = Tiller
 
     def predict(self, x: int, space: Space) -> float:
         return 0

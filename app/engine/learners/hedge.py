@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from math import exp
 from typing import Any
 
-from app.engine.classes.base import HypothesisClass
 from app.engine.classes.experts import Advice, Chances
 from app.engine.learners.weighted_majority import share_of_plus
 from app.engine.protocols import Learner, Space
@@ -20,12 +19,9 @@ class Hedge(Learner):
     name = "hedge"
     title = "Hedge"
     summary = "Averages the advice, with weights that fall exponentially with each one's loss."
+    plays = Chances
 
     hypotheses: Chances
-
-    @classmethod
-    def misfit(cls, hypotheses: HypothesisClass) -> str | None:
-        return None if isinstance(hypotheses, Chances) else "It gives chances of rain."
 
     def predict(self, x: Advice, space: Space) -> float:
         return round(share_of_plus(x, space, exp(-self.hypotheses.eta)), 9)
@@ -33,17 +29,15 @@ class Hedge(Learner):
     def bound(self) -> float | None:
         return self.hypotheses.regret_bound(self.hypotheses.rounds)
 
-    def can_err(self, space: Space) -> bool:
-        return True
-
     def state(self) -> dict[str, Any]:
         return {"eta": self.hypotheses.eta}
 
 
-class FollowTheBestExpert(Hedge):
+class FollowTheBestExpert(Learner):
     name = "leader"
     title = "following the leader"
     summary = "Stakes everything on the forecaster with the best record."
+    plays = Chances
 
     def predict(self, x: Advice, space: Space) -> float:
         return float(x[ledger_of(space).witness()] == 1)

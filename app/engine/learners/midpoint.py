@@ -6,7 +6,6 @@ bound. On T random instances it makes about ½ ln T mistakes.
 
 from fractions import Fraction
 
-from app.engine.classes.base import HypothesisClass
 from app.engine.classes.real_thresholds import RealThresholds
 from app.engine.protocols import Learner, Space
 from app.engine.spaces.interval import Interval
@@ -16,17 +15,11 @@ class Midpoint(Learner):
     name = "midpoint"
     title = "Midpoint"
     summary = "Halving by length: follows the middle of the thresholds that are left."
-
-    @classmethod
-    def misfit(cls, hypotheses: HypothesisClass) -> str | None:
-        return None if isinstance(hypotheses, RealThresholds) else "It learns real thresholds only."
+    plays = RealThresholds
 
     def predict(self, x: str, space: Space) -> int:
         assert isinstance(space, Interval)
         return 1 if Fraction(x) <= space.middle else -1
-
-    def bound(self) -> None:
-        return None
 
     def can_err(self, space: Space) -> bool:
         return not space.settled()

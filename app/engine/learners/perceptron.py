@@ -10,16 +10,38 @@ from typing import Any, Self
 
 import numpy as np
 
+from app.engine.arrays import Array, Indexes
 from app.engine.classes.any_of import AnyOf
 from app.engine.classes.base import HypothesisClass
 from app.engine.classes.dots import Dots
 from app.engine.classes.halfspaces import Halfspaces
 from app.engine.classes.words import Words
 from app.engine.protocols import Learner, Snapshot, Space
-from app.engine.rules import ALL, Array, Indexes, PerceptronRule
 
+ALL = slice(None)
 MOST_WORDS = 5000
 MOST_R = 2000  # keeps ⟨w, x⟩ an exact integer in a float
+
+
+class PerceptronRule:
+    """The rule itself, in place, for games and for data sets alike.
+
+    A row is given by its non-zeros, so a step costs what the row holds: `at` says which features,
+    each at most once, and `x` their values. For a dense row, `at` is `ALL`.
+    """
+
+    def __init__(self, w: Array) -> None:
+        self.w = w
+
+    def predict(self, at: Indexes | slice, x: Array) -> int:
+        return 1 if self.w[at].dot(x) > 0 else -1
+
+    def step(self, at: Indexes | slice, x: Array, y: int) -> int:
+        """Learn from one row. Returns what it had predicted."""
+        margin = float(self.w[at].dot(x))
+        if y * margin <= 0:
+            self.w[at] += y * x
+        return 1 if margin > 0 else -1
 
 
 def why_not_weighed(hypotheses: HypothesisClass) -> str | None:
@@ -71,9 +93,6 @@ class Perceptron(Learner):
                 return None  # a point labelled -1 may lie on the target's line, with no margin
             case words:
                 return (4 * getattr(words, "k", 1) + 1) * (words.n + 1)
-
-    def can_err(self, space: Space) -> bool:
-        return True
 
     def _row(self, x: tuple[int, ...]) -> tuple[Indexes | slice, Array]:
         match self.hypotheses:

@@ -4,17 +4,57 @@ A mistake halves at least half of all weight, so 3/4 of it is left at most. An e
 keeps 2⁻ᵐ. Hence at most (m + log₂N) / log₂(4/3) mistakes.
 """
 
-from math import floor
+from math import floor, log2
 from typing import ClassVar
 
 import numpy as np
 
+from app.engine.arrays import Array, Indexes
 from app.engine.classes.base import HypothesisClass
 from app.engine.protocols import Instance, Learner, Space
-from app.engine.rules import ExpertWeights, majority_bound
 from app.engine.spaces.ledger import Panel, ledger_of
 
 NEEDS_LIES = "It plays where Nature may lie: set lies to 1 or more."
+
+
+class ExpertWeights:
+    """Each error multiplies an expert's weight by β. The experts in `lit` say +1, the rest -1.
+
+    Weighted Majority has β = 1/2 and follows the vote. Hedge has β = exp(-η) and plays the share.
+    """
+
+    def __init__(self, errors: Array, beta: float = 0.5) -> None:
+        self.errors, self.beta = errors, beta  # only their differences matter
+        self._rescale()
+
+    def share(self, lit: Indexes) -> float:
+        """The part of all weight that says +1."""
+        return float(self.w[lit].sum()) / self._total
+
+    def predict(self, lit: Indexes) -> int:
+        return 1 if self.share(lit) >= 0.5 else -1
+
+    def step(self, lit: Indexes, y: int) -> int:
+        """Learn from one row. Returns what Weighted Majority had predicted."""
+        plus = float(self.w[lit].sum())
+        prediction = 1 if 2 * plus >= self._total else -1
+        # Charging an error to all the others is the same as taking one off the lit experts.
+        self.errors[lit] -= y
+        self.w[lit] = self.beta ** (self.errors[lit] - self._fewest)
+        self._total += plus * (self.beta**-y - 1)
+        if not 2**-10 < self._total / self._total_at_rescale < 2**10:
+            self._rescale()
+        return prediction
+
+    def _rescale(self) -> None:
+        self._fewest = self.errors.min()
+        self.w: Array = self.beta ** (self.errors - self._fewest)
+        self._total = self._total_at_rescale = float(self.w.sum())
+
+
+def majority_bound(experts: int, best: float) -> float:
+    """Weighted Majority's mistakes, if the best expert makes `best`."""
+    return (best + log2(experts)) / log2(4 / 3)
 
 
 def share_of_plus(x: Instance, space: Space, beta: float) -> float:

@@ -6,18 +6,43 @@ a false alarm takes at least d/2 from it. Hence at most 2k·log₂d + 2 mistakes
 """
 
 from dataclasses import dataclass, replace
-from math import floor
+from math import floor, log2
 from random import Random
 from typing import Any, Self
 
 import numpy as np
 
+from app.engine.arrays import Array, Indexes
 from app.engine.classes.any_of import AnyOf
 from app.engine.classes.base import HypothesisClass
 from app.engine.classes.emails import Email, EmailClass
 from app.engine.learners.perceptron import why_not_weighed
 from app.engine.protocols import Learner, Snapshot, Space
-from app.engine.rules import Array, WinnowRule, winnow_bound
+
+
+class WinnowRule:
+    """The rule itself, in place, for games and for data sets alike.
+
+    A false alarm multiplies by `demotion`: 0 is the lecture's rule, and 1/2 survives noisy labels.
+    """
+
+    def __init__(self, w: Array, demotion: float = 0) -> None:
+        self.w, self.demotion = w, demotion
+
+    def predict(self, lit: Indexes) -> int:
+        return 1 if self.w[lit].sum() >= len(self.w) / 2 else -1
+
+    def step(self, lit: Indexes, y: int) -> int:
+        """Learn from one row. Returns what it had predicted."""
+        prediction = self.predict(lit)
+        if prediction != y:
+            self.w[lit] *= 2 if y == 1 else self.demotion
+        return prediction
+
+
+def winnow_bound(d: int, k: int) -> float:
+    """Mistakes on an OR of k of d features."""
+    return 2 * k * log2(d) + 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +75,6 @@ class Winnow(Learner):
     def bound(self) -> int:
         k = self.hypotheses.k if isinstance(self.hypotheses, AnyOf) else 1
         return floor(winnow_bound(len(self.w), k))
-
-    def can_err(self, space: Space) -> bool:
-        return True
 
     def state(self) -> dict[str, Any]:
         return {"w": self.w.astype(int).tolist(), "threshold": len(self.w) / 2}

@@ -5,17 +5,13 @@ keeps those that leave the centre farthest from the target's ray.
 """
 
 from collections.abc import Sequence
-from math import sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
+from app.engine.arrays import Array, Mask, Whole
 from app.engine.classes.halfspaces import Halfspaces, Vector
 from app.engine.learners.centre import TIE
-from app.engine.learners.ellipsoid import Ellipsoid
-from app.engine.rules import Array
-
-Whole = NDArray[np.int64]
+from app.engine.learners.ellipsoid import Ellipsoid, wrapped
 
 
 def candidates(hypotheses: Halfspaces, most: int, rng: np.random.Generator) -> Whole:
@@ -75,7 +71,7 @@ def longest_runs(
         going = np.flatnonzero(alive[:, 0])
         parent, posed = np.divmod(kept[going], pool.shape[1])
         row = going[:, None]
-        w, B = centres[row, parent, :, posed], _cut(B[row, parent], u[row, parent, :, posed])
+        w, B = centres[row, parent, :, posed], wrapped(B[row, parent], u[row, parent, :, posed])
         if len(going) < len(searches):
             searches, alive = searches[going], alive[going]
             x, y, ray = x[going], y[going], ray[going]
@@ -86,7 +82,7 @@ def longest_runs(
     ]
 
 
-def _best_distinct(merit: Array, width: int) -> tuple[Whole, NDArray[np.bool_]]:
+def _best_distinct(merit: Array, width: int) -> tuple[Whole, Mask]:
     """Where each row is largest, and which of those are mistakes. Mirror images count once."""
     if width == 1:
         kept = merit.argmax(axis=1)[:, None]
@@ -97,16 +93,6 @@ def _best_distinct(merit: Array, width: int) -> tuple[Whole, NDArray[np.bool_]]:
         repeated = np.diff(np.take_along_axis(merit, kept, 1), prepend=np.inf) > -1e-14
         kept = np.take_along_axis(kept, np.argsort(repeated, kind="stable")[:, :width], 1)
     return kept, np.take_along_axis(merit, kept, 1) > -1
-
-
-def _cut(B: Array, u: Array) -> Array:
-    """The Ellipsoid's update of B, for a whole stack."""
-    d = u.shape[-1]
-    if d == 1:
-        return B / 2
-    outer = B @ u[..., None] * u[..., None, :]
-    cut: Array = d / sqrt(d**2 - 1) * (B - (1 - sqrt((d - 1) / (d + 1))) * outer)
-    return cut
 
 
 def _traced(steps: list[tuple[Whole, Whole, Whole]], count: int) -> list[list[int]]:

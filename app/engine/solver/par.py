@@ -93,4 +93,4 @@ def _record(hypotheses: Halfspaces, max_rounds: int) -> Par:
     else:
         return UNKNOWN
     # Every round of a record run is a mistake, so a shorter game can be perfect.
-    return Par(max_rounds, "optimal") if max_rounds < (par.value or 0) else par
+    return Par(max_rounds, "optimal") if max_rounds <= (par.value or 0) else par

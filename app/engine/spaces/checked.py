@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from app.engine.arrays import Array, Whole
 from app.engine.errors import Invalid, Unverified
 from app.engine.protocols import Cost, Snapshot, Space
-from app.engine.spaces.integer_program import Whole, deepest_point, whole_points
-from app.engine.spaces.unlisted import Unlisted
+from app.engine.spaces.integer_program import deepest_point, whole_points
+from app.engine.spaces.open import Unlisted
 from app.engine.spaces.walk import hit_and_run, spread
 
 if TYPE_CHECKING:
@@ -118,7 +119,7 @@ class Checked(Space):
                     return x
         return None
 
-    def _deepest(self) -> "np.typing.NDArray[np.float64] | None":
+    def _deepest(self) -> Array | None:
         return deepest_point(self.rows, self.floors, self.hypotheses.r)
 
     def _with(self, witnesses: Whole) -> "Checked":

@@ -3,12 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from app.engine.arrays import Array, Whole
 from app.engine.errors import Unverified
-from app.engine.rules import Array
 
-Whole = NDArray[np.int64]
 ROUNDINGS = 400
 BUDGET = {"node_limit": 50_000, "time_limit": 3.0}
 CLEARLY_NEGATIVE = -1e-6

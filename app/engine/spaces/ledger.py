@@ -3,11 +3,10 @@
 from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
-from numpy.typing import NDArray
 
+from app.engine.arrays import Array, Mask, Whole
 from app.engine.classes.base import FiniteClass, HypothesisClass
 from app.engine.protocols import Cost, Hypothesis, Instance, Label, Space
-from app.engine.rules import Array
 from app.engine.spaces.listed import Listed
 from app.engine.spaces.table import pack
 
@@ -21,7 +20,7 @@ class Panel(Protocol):
 
     def hypothesis(self, index: int) -> Hypothesis: ...
 
-    def losses(self, x: Instance, y: Label) -> NDArray[np.bool_] | Array: ...
+    def losses(self, x: Instance, y: Label) -> Mask | Array: ...
 
 
 class Ledger(Space):
@@ -64,7 +63,7 @@ class Suspects(Listed):
     def allowed(self, x: Instance) -> list[int]:
         return self.ledger.allowed(x)
 
-    def forced_labels(self) -> NDArray[np.int64]:
+    def forced_labels(self) -> Whole:
         """While one suspect has a lie to spare, it can explain any label."""
         spare = self.ledger.totals.min() < self.hypotheses.lies
         return super().forced_labels() * (0 if spare else 1)

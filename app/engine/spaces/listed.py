@@ -6,8 +6,8 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from app.engine.arrays import Indexes, Mask, Whole
 from app.engine.protocols import Cost, Hypothesis, Instance, Space
 from app.engine.spaces.table import Bits, truth_table, unpack
 
@@ -84,10 +84,10 @@ class Listed(Space):
                 yield 64 * int(position) + (word & -word).bit_length() - 1
                 word &= word - 1
 
-    def mask(self) -> NDArray[np.bool_]:
+    def mask(self) -> Mask:
         return unpack(self.bits, self.hypotheses.size)
 
-    def survivors(self) -> NDArray[np.intp]:
+    def survivors(self) -> Indexes:
         return np.flatnonzero(self.mask())
 
     def witness(self) -> Hypothesis:
@@ -96,13 +96,13 @@ class Listed(Space):
     def rivals(self) -> Iterator[Hypothesis]:
         return map(self.hypotheses.hypothesis, self.numbers())
 
-    def tallies(self) -> NDArray[np.int64]:
+    def tallies(self) -> Whole:
         """For each instance of a tabled class, how many survivors say +1."""
         counts = np.bitwise_count(truth_table(self.hypotheses) & self.bits)
-        tallies: NDArray[np.int64] = counts.sum(axis=1, dtype=np.int64)
+        tallies: Whole = counts.sum(axis=1, dtype=np.int64)
         return tallies
 
-    def forced_labels(self) -> NDArray[np.int64]:
+    def forced_labels(self) -> Whole:
         """For each instance of a tabled class, its only possible label, or 0 if it has two."""
         tallies = self.tallies()
         return np.where(tallies == self.size, 1, np.where(tallies == 0, -1, 0))

@@ -1,4 +1,4 @@
-"""For games with no list of hypotheses, in which a built-in or a dealt target gives the labels."""
+"""For games with no list of hypotheses, in which a built-in or a fixed target gives the labels."""
 
 from typing import Self
 
@@ -11,3 +11,9 @@ class Open(Space):
 
     def witness(self) -> None:
         return None
+
+
+class Unlisted(Open):
+    """Of a class too large to check. Only a target that Nature declares can vouch for labels."""
+
+    referees = False

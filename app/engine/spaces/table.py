@@ -8,6 +8,8 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
+from app.engine.arrays import Mask
+
 if TYPE_CHECKING:
     from app.engine.classes.base import FiniteClass
 
@@ -16,11 +18,11 @@ MOST_INSTANCES = 8192
 MOST_CELLS = 2**26
 
 
-def pack(mask: NDArray[np.bool_]) -> Bits:
+def pack(mask: Mask) -> Bits:
     return _words(np.packbits(mask, bitorder="little"))
 
 
-def pack_pieces(pieces: Iterable[NDArray[np.bool_]]) -> Bits:
+def pack_pieces(pieces: Iterable[Mask]) -> Bits:
     """`pack` for a mask in pieces. Holding millions of flags at once would cost the most."""
     packed, rest = [], np.empty(0, dtype=bool)
     for piece in pieces:
@@ -36,7 +38,7 @@ def _words(packed: NDArray[np.uint8]) -> Bits:
     return packed.view(np.uint64)
 
 
-def unpack(bits: Bits, length: int) -> NDArray[np.bool_]:
+def unpack(bits: Bits, length: int) -> Mask:
     return np.unpackbits(bits.view(np.uint8), count=length, bitorder="little").view(bool)
 
 

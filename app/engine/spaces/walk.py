@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.engine.rules import Array
+from app.engine.arrays import Array
 
 
 def hit_and_run(

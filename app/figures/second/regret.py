@@ -12,9 +12,8 @@ from app.engine.classes.base import HypothesisClass
 from app.engine.classes.experts import Advice, Chances, Experts, Forecasters
 from app.engine.classes.thresholds import Thresholds
 from app.engine.classes.tiller import Tiller
-from app.engine.learners.weighted_majority import WeightedMajority
+from app.engine.learners.weighted_majority import ExpertWeights, WeightedMajority
 from app.engine.position import Round
-from app.engine.rules import ExpertWeights
 from app.engine.spaces.ledger import ledger_of
 from app.engine.text import number
 from app.engine.view import View
