@@ -215,16 +215,16 @@ def test_the_uploads_of_a_site(tmp_path):
         site.refuses("no room", member.post, "/datasets", content=table_of(1))
 
 
-def test_work_that_runs_out_of_time_ends_and_leaves_nothing(tmp_path):
-    site = Capped(tmp_path)
+def test_work_that_runs_out_of_time_ends_and_leaves_nothing(site):
+    """The 15 minutes are cut to none."""
+    bot = site.bot()
+    race = f"{upload(bot)}/race"
+    site.stop()
     hurried = "import app.datasets.workers as w, app.cli as c; w.MOST_SECONDS = 0; c.main()"
     site.program = [sys.executable, "-c", hurried]
-    with site:
-        bot = site.bot()
-        site.refuses("This took more than", bot.post, "/datasets", content=table_of(10))
-        ok(bot.post("/datasets/example/race"))
-        assert "took more" in until(lambda: ok(bot.get("/datasets/example/race"))["problem"])
-        assert site.sql("SELECT count(*) FROM upload WHERE player_id IS NOT NULL") == [(0,)]
-        until(
-            lambda: not any("spawn_main" in str(each.cmdline()) for each in site.watched.children())
-        )
+    site.start()
+    site.refuses("This took more than", bot.post, "/datasets", content=table_of(10))
+    assert site.sql("SELECT count(*) FROM upload") == [(1,)]
+    ok(bot.post(race))
+    assert "took more than" in until(lambda: ok(bot.get(race))["problem"])
+    until(lambda: all("spawn_main" not in str(each.cmdline()) for each in site.watched.children()))
