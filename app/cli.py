@@ -11,6 +11,7 @@ import typer
 from app import features
 from app.engine.errors import Refusal
 from app.site_commands import DatabaseOption, DataOption
+from app.tables.terminal import printable
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -66,4 +67,4 @@ def main() -> None:
     try:
         with_features()(prog_name="mistakebound")
     except Refusal as refusal:
-        raise SystemExit(refusal.detail) from None
+        raise SystemExit(printable(refusal.detail)) from None

@@ -169,6 +169,23 @@ async def beside_play(served: Served, content: bytes) -> None:
         await during("nothing", asyncio.sleep(10))
 
 
+async def small_uploads(served: Served) -> None:
+    def used() -> float:
+        """A worker counts once it has ended."""
+        return sum(served.process.cpu_times()[:4])
+
+    owner, costs = {"Authorization": f"Bearer {served.owner_token()}"}, []
+    async with served.client() as http:
+        for _ in range(9):
+            before = used()
+            async with http.post("/api/v1/datasets", data=numbers(100, 5), headers=owner) as reply:
+                await reply.read()
+            while len(served.process.children()) > 1:  # one is multiprocessing's own
+                await asyncio.sleep(0.05)
+            costs.append(1000 * (used() - before))
+    print(f"An upload of 100 rows, in ms of CPU with its process: {median(costs):.0f}")
+
+
 async def games(served: Served) -> None:
     print("Milliseconds of the server's CPU, in a browser: starting a game, a round")
     async with served.client() as http:
@@ -201,6 +218,7 @@ def site() -> None:
 
 def play() -> None:
     with serve() as served:
+        asyncio.run(small_uploads(served))
         asyncio.run(games(served))
 
 

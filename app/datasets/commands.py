@@ -7,15 +7,7 @@ import typer
 
 from app.engine.errors import Invalid
 from app.engine.text import number, signed
-from app.tables.terminal import (
-    AsJson,
-    Encoding,
-    Sheet,
-    print_table,
-    printable,
-    refusals_to_stderr,
-    tell,
-)
+from app.tables.terminal import AsJson, Encoding, Sheet, print_table, printable, tell
 
 if TYPE_CHECKING:
     from app.datasets.columns import Use
@@ -69,7 +61,7 @@ def race(
     }
     console = Console(stderr=True)
     bar = Progress(console=console, transient=True, disable=not console.is_terminal)
-    with refusals_to_stderr(), bar:
+    with bar:
         if example == (file is not None):
             raise Invalid("Name a FILE, or pass --example for the built-in data set.")
         if plot and (plot.suffix.lower() != ".svg" or not plot.parent.is_dir()):
@@ -102,8 +94,7 @@ def race(
     else:
         _print(report)
     if plot:
-        with refusals_to_stderr():
-            _draw(report, file.name if file else built_in.NAME, plot)
+        _draw(report, file.name if file else built_in.NAME, plot)
 
 
 def _print(report: "Report") -> None:

@@ -65,7 +65,7 @@ class Rules(NamedTuple):
 
 
 def code_of(game: LiveGame) -> str:
-    return game.terms.venue.removeprefix("duel:")
+    return game.terms.place
 
 
 def new_code() -> str:

@@ -27,7 +27,7 @@ def identifier(text: str) -> str | None:
     """Without Brightspace's # before it, or the .0 that a data frame puts after it."""
     if text.casefold() in PLACEHOLDERS:
         return None
-    return re.sub(r"^#|(?<=\d)[.,]0+$", "", text) or None
+    return re.sub(r"^#|(?<=\d)[.,]00?$", "", text) or None
 
 
 def address(text: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from app.engine.errors import Invalid
-from app.tables.terminal import AsJson, Encoding, Sheet, print_table, refusals_to_stderr, tell
+from app.tables.terminal import AsJson, Encoding, Sheet, print_table, tell
 
 commands = typer.Typer()
 roster = typer.Typer(help="Work with class lists.", no_args_is_help=True)
@@ -34,19 +34,18 @@ def check(
     from app.rosters.reading import LIMITS, read_roster
     from app.tables.reading import read_file
 
-    with refusals_to_stderr():
-        try:
-            found = read_roster(
-                read_file(file, LIMITS),
-                encoding=encoding,
-                sheet=sheet,
-                columns=dict(map(_column, column)) if column else None,
-                first_row=first_row,
-            )
-        except UnclearColumns as unclear:
-            fields = ", ".join(unclear.facts["fields"])
-            advice = f"Use --column FIELD=N for each, where FIELD is one of: {fields}."
-            raise Invalid(f"{unclear.detail} {advice}") from unclear
+    try:
+        found = read_roster(
+            read_file(file, LIMITS),
+            encoding=encoding,
+            sheet=sheet,
+            columns=dict(map(_column, column)) if column else None,
+            first_row=first_row,
+        )
+    except UnclearColumns as unclear:
+        fields = ", ".join(unclear.facts["fields"])
+        advice = f"Use --column FIELD=N for each, where FIELD is one of: {fields}."
+        raise Invalid(f"{unclear.detail} {advice}") from unclear
     if as_json:
         listed = [
             {"name": student.name, "student_id": student.student_id, "email": student.email}

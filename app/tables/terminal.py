@@ -1,25 +1,12 @@
 """What the commands that read a table share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from app.engine.errors import Invalid
-
 Encoding = Annotated[str | None, typer.Option(help="The file's encoding, such as cp1250.")]
 Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook to read.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-@contextmanager
-def refusals_to_stderr() -> Iterator[None]:
-    try:
-        yield
-    except Invalid as refusal:
-        tell(refusal.detail)
-        raise typer.Exit(1) from refusal
 
 
 def tell(message: str) -> None:

@@ -21,8 +21,8 @@ def play_duel(site: Site, bot: Bot, code: str) -> Json:
     while played < len(duel["games"]):
         resume(site, bot, site.request("GET", f"/games/{duel['games'][played]}"))
         duel, played = site.request("GET", path), played + 1
-    if duel["winner"]:
-        print(f"{duel[duel['winner']]['name']} wins. {site.address(path)}", flush=True)
+    if winner := duel.get(duel["winner"]):  # none after a draw, or if they have left the site
+        print(f"{winner['name']} wins. {site.address(path)}", flush=True)
     return duel
 
 

@@ -1,4 +1,5 @@
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from app.rosters.commands import commands
 from app.rosters.layout import UnclearColumns
 from app.rosters.reading import read_roster
 from app.rosters.student import Student
+from tests.server import COMMAND, PROJECT
 
 SAMPLES = Path(__file__).parents[1] / "data" / "rosters"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
@@ -31,9 +33,15 @@ def test_every_sample_reads_as_expected(sample):
 
 
 def test_the_command_refuses_on_stderr(tmp_path):
-    result = check(tmp_path / "absent.csv", "--json")
-    assert (result.exit_code, result.stdout) == (1, "")
-    assert "cannot be opened" in result.stderr
+    command = [*COMMAND, "roster", "check", tmp_path / "\x1b[2Jabsent.csv", "--json"]
+    result = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert " [2Jabsent.csv cannot be opened" in result.stderr
+
+
+def test_an_id_loses_a_data_frames_decimals_but_never_its_thousands():
+    listed = people("Name;ID\nSam;431902.0\nLin;431,000\nAda;1.431.000")
+    assert [student_id for _, student_id, _ in listed] == ["431902", "431,000", "1.431.000"]
 
 
 def test_the_identifiers_that_exports_need_survive():
