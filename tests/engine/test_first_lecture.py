@@ -49,7 +49,8 @@ def test_a_large_vote_agrees_with_the_definition(spec, size):
 
 def test_the_longest_programs_vote_as_they_would_in_64_bits():
     def exactly(operator, left, right):
-        return programs._OPERATIONS[operator](left, right)
+        with np.errstate(divide="ignore"):
+            return (programs._OPERATIONS | {"mod": np.remainder})[operator](left, right)
 
     for x in (16, programs.INPUTS - 1):
         exact = programs.LANGUAGE.truths(range(1, 5), np.array([x, *programs.CONSTANTS]), exactly)

@@ -1,12 +1,13 @@
 """Boards for the games in which labels are dear."""
 
-from typing import Any
+from itertools import compress
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from app.engine.classes import clusters, pool, spirals, witnesses
 from app.engine.position import Round
-from app.engine.text import counted, number
+from app.engine.text import number
 from app.figures.second.base import DealtBoard, Frame
 from app.figures.second.drawing import Disc, Point, Scale, line, rings
 
@@ -76,6 +77,12 @@ class ClustersBoard(DealtBoard):
         return "".join(line([dot, centres[group]]) for dot, group in pairs)
 
 
+class Card(NamedTuple):
+    number: int
+    disputes: int  # items on which its two lines disagree
+    rings: list[str]  # around them, in each view
+
+
 class WitnessesBoard(LabelledBoard):
     template = "boards/second/witnesses.html"
     draws = witnesses.Witnesses
@@ -97,13 +104,12 @@ class WitnessesBoard(LabelledBoard):
         drawn = views / (lengths + 0.9) * 0.93 * (1 + 0.9 / lengths.max())
         return [disc.places(view) for disc, view in zip(self.discs, drawn, strict=True)]
 
-    def disputed(self, frame: Frame) -> list[list[int]]:
-        """For each card, the items on which its two lines disagree."""
+    def hand(self, frame: Frame, views: list[list[Point]]) -> list[Card]:
+        """Every card, or once one is kept, that one."""
         said = witnesses.verdicts(frame.x["views"], frame.x["cards"])
-        return [np.flatnonzero(one != other).tolist() for one, other in said]
-
-    def rings(self, places: list[Point]) -> list[str]:
-        return [rings([place], 5.5) for place in places]
-
-    def dispute_text(self, items: list[int]) -> str:
-        return f"its two lines disagree on {counted(len(items), 'item')}"
+        ringed = [[rings([place], 5.5) for place in places] for places in views]
+        return [
+            Card(card, sum(disputed), ["".join(compress(each, disputed)) for each in ringed])
+            for card, disputed in enumerate((said[:, 0] != said[:, 1]).tolist())
+            if not frame.played or card == frame.played.prediction
+        ]
