@@ -33,9 +33,7 @@ class Difference(Generic[Key]):
 
 def match(existing: Mapping[Key, Student], incoming: Sequence[Student]) -> Difference[Key]:
     """Compare stored entries, under keys of the caller's choice, with a list just read."""
-    mentioned = {mark for student in incoming for mark in _marks(student)}
-    old = {key: each for key, each in existing.items() if not mentioned.isdisjoint(_marks(each))}
-    new = dict(enumerate(incoming))
+    old, new = dict(existing), dict(enumerate(incoming))
     pairs: dict[int, Key] = {}
 
     def pair_by(clue: Callable[[Student], Hashable], *, weak: bool, in_order: bool = False) -> None:
@@ -60,7 +58,6 @@ def match(existing: Mapping[Key, Student], incoming: Sequence[Student]) -> Diffe
     pair_by(lambda student: student.name and (student.name, student.section), weak=True)
     pair_by(partial(Student.key, field="name"), weak=True)
 
-    paired = set(pairs.values())
     changes = [
         Change(key, existing[key], updated(existing[key], incoming[index]))
         for index, key in sorted(pairs.items())
@@ -69,7 +66,7 @@ def match(existing: Mapping[Key, Student], incoming: Sequence[Student]) -> Diffe
         added=list(new.values()),
         changed=[change for change in changes if change.before != change.after],
         unchanged=[change.key for change in changes if change.before == change.after],
-        missing=[key for key in existing if key not in paired],
+        missing=list(old),
     )
 
 
@@ -79,12 +76,6 @@ def updated(old: Student, new: Student) -> Student:
     if old.student_id and old.student_id.lstrip("0") == new.student_id:
         values["student_id"] = old.student_id
     return replace(old, **values)
-
-
-def _marks(student: Student) -> list[str]:
-    """Two who could be matched in any way have one of these in common."""
-    values = student.name, student.canvas_id, student.student_id, student.email, student.username
-    return [each.casefold().lstrip("0") for each in values if each] or [""]
 
 
 def _name_and_bare_id(student: Student) -> Hashable:

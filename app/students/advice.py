@@ -2,16 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from app.courses.models import ENTRY
-from app.rosters.student import IDENTIFIERS
-from app.students import entries
+from app.students import directory, entries
 from app.students.claims import Decision
-from app.students.directory import folded
+from app.students.directory import folded, identifier_keys
 from app.students.entries import Listed
 
 MOST_CANDIDATES = 8
@@ -29,41 +27,30 @@ def _name_key(name: str | None) -> str:
     return " ".join(sorted(_WORD.findall(folded(name or ""))))
 
 
-def _identifier_keys(values: Iterable[str | None]) -> list[str]:
-    return [each.casefold().lstrip("0") for each in values if each]
-
-
-def _identifiers_of(entry: Listed) -> list[str]:
-    return _identifier_keys(getattr(entry.student, field) for field in IDENTIFIERS)
-
-
 def read_waiting(connection: sa.Connection, course_id: int) -> list[Claim]:
     claimants = entries.read_entries(connection, ENTRY.c.course_id == course_id, entries.CLAIMING)
     if not claimants:
         return []
-    names = {_name_key(each.student.name) for each in claimants}
-    identifiers = {key for each in claimants for key in _identifiers_of(each)}
-    listed = entries.on_class_list(course_id) & ~ENTRY.c.removed
-    clues = sa.select(ENTRY.c.id, ENTRY.c.name, *ENTRY.c[IDENTIFIERS]).where(listed)
-    alike = [
-        key
-        for key, name, *others in connection.execute(clues).all()
-        if _name_key(name) in names or not identifiers.isdisjoint(_identifier_keys(others))
-    ]
-    absent = sa.exists().where(listed, entries.NICKNAME.is_(None))
-    has_class_list = bool(connection.scalar(sa.select(absent)))
-    return _advise(claimants, entries.read_by_ids(connection, sorted(alike)), has_class_list)
+    claimed = [each.student for each in claimants]
+    alike = entries.read_by_ids(
+        connection, directory.alike(connection, course_id, claimed, _name_key)
+    )
+    absent = entries.on_class_list(course_id), ~ENTRY.c.removed, entries.NICKNAME.is_(None)
+    has_class_list = bool(connection.scalar(sa.select(sa.exists().where(*absent))))
+    return _advise(claimants, [each for each in alike if not each.removed], has_class_list)
 
 
 def _advise(claimants: list[Listed], alike: list[Listed], has_class_list: bool) -> list[Claim]:
     by_name, by_identifier = defaultdict[str, list[Listed]](list), dict[str, Listed]()
     for entry in alike:
         by_name[_name_key(entry.student.name)].append(entry)
-        by_identifier.update(dict.fromkeys(_identifiers_of(entry), entry))
+        by_identifier.update(dict.fromkeys(identifier_keys(entry.student), entry))
 
     def judge(entry: Listed) -> Claim:
         named = by_name.get(_name_key(entry.student.name), [])
-        if known := next(filter(None, map(by_identifier.get, _identifiers_of(entry))), None):
+        if known := next(
+            filter(None, map(by_identifier.get, identifier_keys(entry.student))), None
+        ):
             if known.student.name and known not in named:
                 return Claim(entry, [known, *named], None, "The name does not go with this ID.")
             named = [known]

@@ -132,7 +132,7 @@ async def import_roster(
         stored=not preview,
         added=seen.difference.added,
         changed=[each.after for each in seen.difference.changed],
-        missing=list(seen.missing.values()),
+        missing=seen.missing_shown,
         unchanged=len(seen.difference.unchanged),
         skipped=[f"Row {each.row}: {each.reason}" for each in seen.roster.skipped],
     )

@@ -3,13 +3,23 @@
 import operator
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from app.courses.models import ENTRY
-from app.students.entries import CLAIMING, DETAILS, LABEL, NICKNAME, Listed, read_by_ids
+from app.rosters.student import IDENTIFIERS, Student
+from app.students.entries import (
+    CLAIMING,
+    DETAILS,
+    LABEL,
+    NICKNAME,
+    Listed,
+    on_class_list,
+    read_by_ids,
+)
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _TEXTS = [sa.func.coalesce(each, "") + " " for each in (NICKNAME, *ENTRY.c[DETAILS])]
@@ -53,6 +63,29 @@ def search(
     else:
         names = {key: folded(label) for key, label in connection.execute(query).all()}
     return sorted(sorted(names), key=names.__getitem__)
+
+
+def identifier_keys(student: Student) -> list[str]:
+    """Without case, and without the leading zeros that a spreadsheet drops."""
+    return [key.lstrip("0") for field in IDENTIFIERS if (key := student.key(field))]
+
+
+def alike(
+    connection: sa.Connection,
+    course_id: int,
+    students: Sequence[Student],
+    name_key: Callable[[str], str] = str.casefold,
+) -> list[int]:
+    """On the class list, at least all who share a name or an identifier with these students."""
+    names = {name_key(each.name or "") for each in students}
+    identifiers = {key for each in students for key in identifier_keys(each)}
+    bare = (sa.func.coalesce(sa.func.ltrim(each, "0"), "") for each in ENTRY.c[IDENTIFIERS])
+    query = sa.select(ENTRY.c.id, ENTRY.c.name, *bare).where(on_class_list(course_id))
+    return [
+        key
+        for key, name, *theirs in connection.execute(query.order_by(ENTRY.c.id)).all()
+        if name_key(name or "") in names or not identifiers.isdisjoint(map(str.casefold, theirs))
+    ]
 
 
 def read_page(connection: sa.Connection, ids: list[int], page: int, size: int) -> list[Listed]:

@@ -54,10 +54,14 @@ def read_entries(connection: sa.Connection, *conditions: sa.ColumnElement[bool])
     return [Listed._make((*row[:6], Student(*row[6:]))) for row in rows]
 
 
+def among(ids: list[int]) -> sa.ColumnElement[bool]:
+    """They are spelt out, since a statement takes only so many values."""
+    return ENTRY.c.id.in_(sa.bindparam("ids", ids, literal_execute=True))
+
+
 def read_by_ids(connection: sa.Connection, ids: list[int]) -> list[Listed]:
-    """In the order given. The ids are spelt out, since a statement takes only so many values."""
-    chosen = ENTRY.c.id.in_(sa.bindparam("ids", ids, literal_execute=True))
-    found = {each.id: each for each in read_entries(connection, chosen)}
+    """In the order given."""
+    found = {each.id: each for each in read_entries(connection, among(ids))}
     return [found[each] for each in ids]
 
 

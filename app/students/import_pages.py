@@ -15,6 +15,7 @@ from app.tables.delimited import ENCODINGS
 from app.web.context import ThisSite
 from app.web.rendering import from_htmx
 
+NAMED = 500  # of each kind of change, in a preview
 BODY_LIMIT = LIMITS.size + 2**16  # with the form's other fields
 router = APIRouter(
     prefix=f"{PAGES}/roster",
@@ -66,7 +67,7 @@ async def import_class_list(
         if not (content or (upload and upload.filename)):
             raise Invalid("Choose a file, or paste the list.")
         shown["options"] = form.options() if form.about == about else {}
-        preview = await importing.preview(site, place.course, content, **shown["options"])
+        preview = await importing.preview(site, place.course, content, NAMED, **shown["options"])
     except UnclearColumns as unclear:
         return show(request, place, template, status=422, unclear=unclear, **shown)
     except Invalid as refusal:
@@ -75,6 +76,6 @@ async def import_class_list(
         return show(request, place, template, status=422, refusal=refusal.detail, **shown)
     seen = _fingerprint(f"{about} {shown['options'].get('columns')} {preview.roster.source}")
     if form.confirm != seen:
-        return show(request, place, template, preview=preview, seen=seen, **shown)
+        return show(request, place, template, preview=preview, named=NAMED, seen=seen, **shown)
     await importing.apply(site, place.course, preview, form.remove_missing)
     return go(request, place, f"/students?imported={len(preview.roster.students)}")

@@ -14,7 +14,7 @@ from app.rosters.matching import Difference, match
 from app.rosters.reading import Roster, read_roster
 from app.rosters.student import Student
 from app.site import Site
-from app.students import entries
+from app.students import directory, entries
 
 SMALL_FILE = 2**18  # bytes. Reading more would hold the interpreter's lock for too long
 _UPDATE = ENTRY.update().where(ENTRY.c.id == sa.bindparam("entry"))
@@ -22,33 +22,37 @@ _UPDATE = ENTRY.update().where(ENTRY.c.id == sa.bindparam("entry"))
 
 class Preview(NamedTuple):
     roster: Roster
-    difference: Difference[int]
-    stored: dict[int, Student]
-    removed: set[int]
-
-    @property
-    def missing(self) -> dict[int, Student]:
-        return {key: self.stored[key] for key in self.difference.missing if key not in self.removed}
-
-    @property
-    def still_removed(self) -> list[Student]:
-        """In the file, but removed by staff. An import does not undo that."""
-        return [self.stored[key] for key in sorted(self.removed - set(self.difference.missing))]
+    difference: Difference[int]  # from those who are alike, so it lacks most of the missing
+    listed: set[int]
+    missing: list[int]
+    missing_shown: list[Student]
+    still_removed: list[Student]  # in the file, but removed by staff. An import does not undo that
 
 
 def _ids_on_list(course_id: int) -> sa.Select[int]:
     return sa.select(ENTRY.c.id).where(entries.on_class_list(course_id))
 
 
-async def preview(site: Site, course: Course, content: bytes | str, **options: Any) -> Preview:
-    """The options are those of `read_roster`."""
+async def preview(
+    site: Site, course: Course, content: bytes | str, shown: int | None = None, **options: Any
+) -> Preview:
+    """It details so many of the missing, or all. The options are those of `read_roster`."""
     cost = Cost.ARRAYS if len(content) < SMALL_FILE else Cost.SEARCH
     roster = await site.compute.run(cost, partial(read_roster, content, **options))
 
     def compare(connection: sa.Connection) -> Preview:
-        stored = entries.read_details(connection, course.id)
+        def details(ids: list[int]) -> dict[int, Student]:
+            return entries.read_details(connection, course.id, entries.among(ids))
+
+        alike = details(directory.alike(connection, course.id, roster.students))
+        difference = match(alike, roster.students)
+        listed = set(connection.scalars(_ids_on_list(course.id)).all())
         removed = set(connection.scalars(_ids_on_list(course.id).where(ENTRY.c.removed)))
-        return Preview(roster, match(stored, roster.students), stored, removed)
+        matched = alike.keys() - difference.missing
+        missing = sorted(listed - matched - removed)
+        still_removed = [alike[key] for key in sorted(matched & removed)]
+        named = list(details(missing[:shown]).values())
+        return Preview(roster, difference, listed, missing, named, still_removed)
 
     return await site.db.read(compare)
 
@@ -62,7 +66,7 @@ async def apply(site: Site, course: Course, seen: Preview, remove_missing: bool)
     newest = list({(title_of_column(each), "|" in each): each for each in headers}.values())
 
     def store(connection: sa.Connection) -> None:
-        if set(connection.scalars(_ids_on_list(course.id)).all()) != seen.stored.keys():
+        if set(connection.scalars(_ids_on_list(course.id)).all()) != seen.listed:
             raise Invalid("The class list changed just now, so nothing was imported. Try again.")
         for statement, rows in ((ENTRY.insert(), added), (_UPDATE, changed), (_UPDATE, removed)):
             if rows:

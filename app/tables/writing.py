@@ -1,4 +1,4 @@
-"""The one way out for every table. Both writers stream, in constant memory.
+"""The one way out for every table. The writers stream, in constant memory.
 
 Text stays text and numbers stay numbers: pass a number as a number, never as its string.
 """
@@ -8,14 +8,18 @@ import io
 import math
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
 from itertools import chain, islice
+from types import SimpleNamespace
+from typing import Literal
 
 Cell = str | int | float | None
+Group = tuple[Sequence[Cell], Iterable[Sequence[Cell]]]  # how some rows start, and their ends
 
 CSV_TYPE = "text/csv; charset=utf-8"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+BOM = "\ufeff"
 BATCH = 1_000
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
 
@@ -35,17 +39,44 @@ def write_csv(
     quote_all: bool = False,
 ) -> Iterator[bytes]:
     """UTF-8, by default with the byte-order mark that Excel needs to show accents."""
-    buffer = io.StringIO()
-    buffer.write("\ufeff" if bom else "")
-    writer = csv.writer(buffer, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
-    for batch in _batches(chain([header], rows)):
-        writer.writerows(
-            [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
-            for row in batch
-        )
-        yield buffer.getvalue().encode(errors="replace")
-        buffer.seek(0)
-        buffer.truncate()
+    lines_of = _csv_lines(csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
+    yield _encoded([BOM if bom else "", *lines_of([header])])
+    for batch in _batches(iter(rows)):
+        yield _encoded(lines_of(batch))
+
+
+def write_grouped_csv(header: Sequence[str], groups: Iterable[Group]) -> Iterator[bytes]:
+    """`write_csv` for rows that start alike, which is twice as fast."""
+    yield from write_csv(header, [])
+    lines_of, lines = _csv_lines(csv.QUOTE_MINIMAL), []
+    for start, ends in groups:
+        shared = lines_of([[*start, None]])[0].removesuffix("\r\n")
+        for batch in _batches(iter(ends)):
+            lines += [shared + end for end in lines_of(batch)]
+            if len(lines) >= BATCH:
+                yield _encoded(lines)
+                lines = []
+    yield _encoded(lines)
+
+
+def _csv_lines(quoting: Literal[0, 1]) -> Callable[[Iterable[Sequence[Cell]]], list[str]]:
+    # `writerow` returns whatever the file's `write` does.
+    line_of = csv.writer(SimpleNamespace(write=str), quoting=quoting).writerow
+    return lambda rows: [line_of(_harmless(row)) for row in rows]
+
+
+def _harmless(row: Sequence[Cell]) -> list[Cell]:
+    """A spreadsheet would run text that starts like a formula. Most text starts with a letter."""
+    return [
+        f"'{cell}"
+        if isinstance(cell, str) and not cell[:1].isalnum() and FORMULA.match(cell)
+        else cell
+        for cell in row
+    ]
+
+
+def _encoded(lines: list[str]) -> bytes:
+    return "".join(lines).encode(errors="replace")
 
 
 def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
