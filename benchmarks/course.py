@@ -1,4 +1,4 @@
-"""A large course: its pages, its import and its exports, and what they do to play.
+"""A large course: its heaviest work, and what they do to play.
 
 python -m benchmarks.course [--students 1000 10000] [--keep DIR]
 """
@@ -23,15 +23,8 @@ from benchmarks.players import api_nature
 REPEATS = 5
 ZONES = cycle(["Europe/London", "UTC"])
 PLAYERS = 20
-PAGES = {
+REGRADED = {
     "heat map": "/dashboard",
-    "heat map, stuck, by total": "/dashboard?show=stuck&sort=total",
-    "heat map, searched": "/dashboard?q=ada&section=Section+A",
-    "an assignment": "/assignments/1/results",
-    "a student": "/students/7",
-    "class list": "/students",
-    "leaderboard": "/leaderboard",
-    "grades page": "/grades",
     "Canvas export": "/grades/export?layout=canvas",
     "xlsx export": "/grades/export?layout=xlsx",
 }
@@ -46,7 +39,7 @@ async def timed(served: Served, work: Callable[[], Awaitable[object]]) -> tuple[
 
 def report(name: str, runs: list[tuple[float, float]]) -> None:
     wall, cpu = (median(each) for each in zip(*runs, strict=True))
-    print(f"  {name:<44}{wall:>9,.0f} ms{cpu:>9,.0f} ms CPU", flush=True)
+    print(f"  {name:<48}{wall:>9,.0f} ms{cpu:>9,.0f} ms CPU", flush=True)
 
 
 async def measure(served: Served, headers: dict[str, str], students: int) -> None:
@@ -69,16 +62,13 @@ async def measure(served: Served, headers: dict[str, str], students: int) -> Non
         return ask("PATCH", "/api/v1/courses/1", json={"time_zone": next(ZONES)})
 
     async with served.client() as http:
-        for name, path in PAGES.items():
+        for name, path in REGRADED.items():
             await get(path)  # compiles its template
             runs = []
             for _ in range(REPEATS):
                 await outdate()
                 runs.append(await timed(served, partial(get, path)))
-            report(name, runs)
-        await get("/dashboard")
-        refresh = partial(get, "/dashboard")
-        report("heat map, refreshed", [await timed(served, refresh) for _ in range(REPEATS)])
+            report(f"{name}, with every grade worked out anew", runs)
 
         rows = (f"Student {n},{n:07},s{n}@example.edu,{n % 9}\n" for n in range(students))
         roster = "Name,Student ID,Email,Section\n" + "".join(rows)
@@ -114,10 +104,6 @@ async def measure(served: Served, headers: dict[str, str], students: int) -> Non
                 f"  {PLAYERS} players {name}: {load.rounds_per_s:,.0f} rounds/s, "
                 f"p50 {load.p50_ms:.0f} ms, p99 {load.p99_ms:.0f} ms"
             )
-        costly = partial(get, "/assignments/1/costly")  # last, since it starts the reviews
-        report(
-            "costly moves, while reviewing", [await timed(served, costly) for _ in range(REPEATS)]
-        )
 
 
 def main() -> None:

@@ -59,6 +59,7 @@ class AssignmentReply(BaseModel):
     par: float
     par_kind: str | None
     random_openings: bool = Field(description="Without them, Nature's solution can be shared.")
+    for_finishing: bool = Field(description="Guessing makes par, so playing to the end earns all.")
     opens_at: datetime | None
     due_at: datetime | None = Field(description="With your extension, if you have one.")
     attempts: int | None

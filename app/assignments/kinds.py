@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from app.assignments.suggesting import suggest
+from app.assignments.suggesting import guessing_makes_par, suggest
 from app.engine.errors import Invalid
 from app.engine.protocols import Cost
 from app.engine.reading import quote
 from app.engine.review.opening import random_opening
 from app.engine.setup import Role, Setup
+from app.engine.solver.par import Par
 from app.levels.catalog import Level, chapters, levels
-from app.play import starting
+from app.play import records, starting
+from app.play.game import Terms
 from app.play.models import GAME
 from app.site import Site
 
@@ -32,6 +34,7 @@ class Task(NamedTuple):
     level_id: str | None = None
     worst: float | None = None  # what a Learner who stops early scores
     random_openings: bool = False
+    for_finishing: bool = False  # no Learner does better than another, so the score is not graded
 
 
 class Kind(NamedTuple):
@@ -53,10 +56,11 @@ async def game_task(
     if (opponent := setup.opponent) is None:
         raise Invalid("Homework is played against a built-in. Name an opponent.")
     par_kind: str | None
-    if level:
-        par, par_kind = level.par, level.par_kind
-    elif (solved := await starting.solve_par(site, setup)).kind:
-        par, par_kind = solved
+    known = Par(level.par, level.par_kind) if level else await starting.solve_par(site, setup)
+    if known.kind:
+        terms = Terms(par=known.value, par_kind=known.kind)
+        terms = await records.with_site_par(site, setup, terms)
+        par, par_kind = terms.par, terms.par_kind
     elif par is None:
         raise Invalid(
             "The solver finds no par for this game. Give the score that earns full points."
@@ -73,6 +77,13 @@ async def game_task(
     worst, cost = _worst(setup, level), Cost.SEARCH if setup.contenders else Cost.LIGHT
     lucky = par_kind == "algorithm"
     usual, slack, reach = await site.compute.run(cost, suggest, setup, par, lucky, worst, openings)
+    for_finishing = (
+        setup.role == "learner"
+        and par_kind == "optimal"
+        and await site.compute.run(max(setup.cost, Cost.ARRAYS), guessing_makes_par, setup, usual)
+    )
+    if worst is not None:  # giving up earns nothing, even where par is the worst score
+        worst = setup.max_rounds + 1 if for_finishing else max(worst, usual + reach)
     return Task(
         level.title if level else f"{setup.hypotheses} against {opponent.replace('_', ' ')}",
         GAMES,
@@ -83,8 +94,9 @@ async def game_task(
         slack,
         reach,
         level.id if level else None,
-        None if worst is None else max(worst, usual + reach),  # even where par is the worst score
+        worst,
         openings,
+        for_finishing,
     )
 
 

@@ -24,6 +24,7 @@ class Assignment(SQLModel, table=True):
     level_id: str | None
     worst: float | None
     random_openings: bool
+    for_finishing: bool
 
     # These are described with app.assignments.rules.Rules.
     opens_at: datetime | None

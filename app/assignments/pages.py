@@ -12,9 +12,8 @@ from app.engine.setup import Setup
 from app.errors import Forbidden
 from app.play import starting
 from app.play.sandbox import Choices
-from app.students import entries
 from app.web.context import Member, ThisSite
-from app.web.fields import MaybeRowId, RowId
+from app.web.fields import RowId
 from app.web.rendering import from_htmx, redirect, render
 
 router = APIRouter()
@@ -29,24 +28,6 @@ class NewForm(Rules):
 
 def _sandbox_setup(settings: str) -> Setup:
     return Choices.read(QueryParams(settings)).setup()
-
-
-@router.get(PAGES)
-async def show_course(request: Request, site: ThisSite, place: Anyone) -> Response:
-    if place.entry_id is None:
-        return go(request, place, "/dashboard")
-    entry = await entries.find(site, place.course.id, place.entry_id)
-    homework = await attempts.homework_of(site, place.course, entry.id)
-    return show(request, place, "assignments/homework.html", entry=entry, homework=homework)
-
-
-@router.get(f"{PAGES}/as-student")
-async def view_as_student(
-    request: Request, site: ThisSite, place: Staff, student: MaybeRowId = None
-) -> Response:
-    entry = await entries.find(site, place.course.id, student) if student else None
-    homework = await attempts.homework_of(site, place.course, student)
-    return show(request, place, "assignments/homework.html", entry=entry, homework=homework)
 
 
 @router.post(f"{ONE}/attempts")

@@ -52,6 +52,8 @@ class Adjusted(BaseModel):
 
 def share_for(assignment: Assignment, gap: float) -> float:
     """The part of the points that a gap to par earns, on time."""
+    if assignment.for_finishing:  # only giving up takes the worst score
+        return float(assignment.par + gap != assignment.worst)
     if gap <= assignment.slack + ROUNDING:
         return 1
     if gap >= assignment.reach:
@@ -73,7 +75,10 @@ def in_words(assignment: Assignment) -> str:
     slack, reach = assignment.slack, assignment.reach
     full = f"within {number(slack)} of par" if slack else "at par or better"
     rest = f"falling evenly to none at {number(reach)} off par" if reach > slack else "else none"
-    rule = f"Worth {counted(assignment.points, 'point')} {full}, {rest}. The best attempt counts."
+    worth = f"Worth {counted(assignment.points, 'point')}"
+    rule = f"{worth} {full}, {rest}. The best attempt counts."
+    if assignment.for_finishing:
+        rule = f"{worth} for playing an attempt to its end, whatever the score."
     if assignment.due_at is None or not assignment.late_penalty:
         return rule
     if assignment.late_penalty == 100:

@@ -13,6 +13,7 @@ from app.engine.setup import Setup
 from app.play.game import shortfall
 
 SEEDS = 8
+GUESSED_GAMES = 24
 LEAST_REACH = 4  # mistakes, for a Learner
 
 
@@ -26,6 +27,13 @@ def _played_at_random(position: Position, rng: Random) -> float:
     while not position.over:
         position, _ = referee.play(position, random_move(position, rng))
     return position.score
+
+
+def guessing_makes_par(setup: Setup, par: float) -> bool:
+    """As it does against a Nature who contradicts every guess, and always halves what is left."""
+    rng = Random(0)
+    starts = (referee.start(setup, f"guess {n}") for n in range(GUESSED_GAMES))
+    return all(_played_at_random(each, rng) <= par for each in starts)
 
 
 def _rehearsed(setup: Setup) -> tuple[float, float]:

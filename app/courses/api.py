@@ -3,7 +3,6 @@ from datetime import datetime
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from app.assignments import ending
 from app.courses import access, service
 from app.courses.access import CourseRole, Place
 from app.courses.routing import API, PROBLEMS, AnyCaller, InstructorCaller
@@ -76,9 +75,3 @@ async def change_course(
     """Rename or archive the course, or hide or freeze its leaderboard."""
     course = await service.configure(site, place.course, **body.model_dump())
     return CourseReply.of(place._replace(course=course))
-
-
-@router.delete(API, status_code=204)
-async def delete_course(site: ThisSite, place: InstructorCaller, title: str) -> None:
-    """Delete the course with its students and graded games. Give its `title` to confirm."""
-    await ending.delete(site, place.course, title)

@@ -1,9 +1,7 @@
-from datetime import date
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response
 
-from app.assignments import ending
 from app.courses import access, service, times
 from app.courses.access import Place
 from app.courses.routing import PAGES, Instructor, Staff, go, show
@@ -98,24 +96,3 @@ async def remove_course_staff(
     if player_id == player.id:
         return redirect(request, "/courses")
     return go(request, place, "/settings")
-
-
-@router.post(f"{PAGES}/copy")
-async def copy_to_new_term(
-    request: Request,
-    site: ThisSite,
-    player: Member,
-    place: Instructor,
-    title: Text = "",
-    first_due: Annotated[date | None, Form()] = None,
-) -> Response:
-    course = await ending.copy(site, player, place.course, title, first_due)
-    return redirect(request, f"/courses/{course.id}/assignments")
-
-
-@router.post(f"{PAGES}/delete")
-async def delete_confirmed_course(
-    request: Request, site: ThisSite, place: Instructor, title: Text = ""
-) -> Response:
-    await ending.delete(site, place.course, title)
-    return redirect(request, "/courses")

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
@@ -16,6 +16,7 @@ from app.cli import with_features
 from benchmarks.harness import COMMAND, PROJECT
 from tests.courses.classroom import ROSTER
 from tests.datasets.uploads import file_of
+from tests.postgres import PG_CTL, Postgres
 from tests.server import PASSWORD, Server
 
 
@@ -53,10 +54,15 @@ def _answers(words: list[Any]) -> bool:
 
 def time_commands(data: Path) -> dict[str, float | None]:
     """Seconds, or None for a command that did not succeed."""
-    with Server(data) as server, tempfile.TemporaryDirectory() as folder:
+    with (
+        Server(data) as server,
+        tempfile.TemporaryDirectory() as folder,
+        Postgres() if PG_CTL else nullcontext() as postgres,
+    ):
         server.instructor(username := f"timed{time.time_ns()}")
         server.stop()
         scratch, site = Path(folder), ["--data", data]
+        restored = scratch / "restored"
         (scratch / "list.csv").write_text(ROSTER)
         (scratch / "data.csv").write_bytes(file_of(500))
         arguments: dict[str, list[Any]] = {
@@ -65,13 +71,15 @@ def time_commands(data: Path) -> dict[str, float | None]:
             "owner-token": site,
             "reset-password": [username, *site],
             "backup": [scratch / "backup", *site],
-            "restore": [scratch / "backup", "--data", scratch / "restored"],
+            "restore": [scratch / "backup", "--data", restored],
             "roster check": [scratch / "list.csv"],
             "race": [scratch / "data.csv", "--label", "label"],
             "bot run": ["examples/bisecting.py", "--local"],
         }
+        if postgres:  # it moves the restored copy, so that the site stays as it is
+            arguments["move"] = ["--data", restored, "--database-url", postgres.new_database()]
         seconds = dict.fromkeys(every_command(typer.main.get_command(with_features())))
-        for name in filter(arguments.__contains__, seconds):
+        for name in arguments:
             start, run = time.perf_counter(), _answers if name in ("serve", "demo") else _finishes
             if run([*COMMAND, *name.split(), *arguments[name]]):
                 seconds[name] = time.perf_counter() - start

@@ -2,7 +2,9 @@
 
 import re
 import uuid
+from itertools import product
 
+from benchmarks.sites import LEVELS
 from benchmarks.tour.visit import AS_NATURE, COURSE, THRESHOLDS, Visit, call, find, last_part, post
 from tests.courses.classroom import ok
 from tests.rooms.halls import Hall
@@ -39,8 +41,8 @@ def courses(visit: Visit) -> None:
     post(pages, copy.replace("/assignments", "/delete"), title="Next")
     post(pages, f"{COURSE}/settings", title="Large", time_zone="UTC")
     post(pages, f"{COURSE}/leaderboard", frozen="true")
-    for path in "/leaderboards/lines", "/leaderboards/honest-nature":
-        ok(visit.student.get(path))
+    for path, level in product(["/leaderboards/", f"{COURSE}/leaderboard?board="], LEVELS[2:4]):
+        ok(visit.student.get(path + level))
     visit.note(code=call(api, "PATCH", COURSE, frozen=False)["code"])
 
 

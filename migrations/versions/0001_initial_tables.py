@@ -52,6 +52,7 @@ def upgrade() -> None:
         sa.Column("level_id", sa.String(), nullable=True),
         sa.Column("worst", sa.Float(), nullable=True),
         sa.Column("random_openings", sa.Boolean(), nullable=False),
+        sa.Column("for_finishing", sa.Boolean(), nullable=False),
         sa.Column("opens_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("attempts", sa.Integer(), nullable=True),

@@ -8,6 +8,7 @@ from app.gauntlet import stages
 from app.play.records import SEEDS
 from mistakebound.client import Bot, Site, play_gauntlet, resume
 from tests.bots.running import EXAMPLES, new_token
+from tests.courses.classroom import Classroom
 from tests.rooms.halls import Hall
 from tests.server import PROJECT
 
@@ -72,6 +73,10 @@ def test_a_game_that_beats_a_record_becomes_par_and_proof(own_server):
     assert (record["par"], record["holder"]) == (SEEDS[2, 8], None)  # equalling is not beating
     assert record["rows"] == [{"rank": 1, "name": "Champion", "score": SEEDS[2, 8]}]
 
+    staff = own_server.instructor()
+    course = Classroom(own_server, staff, own_server.api_of(staff))
+    course.assign(level="outlast-the-ellipsoid")
+
     # No longer run is known, so the stored game is made into one.
     own_server.sql(f"UPDATE game SET result = 16 WHERE id = '{game['id']}'")
     record = site.request("GET", "/records/2-8")
@@ -83,7 +88,10 @@ def test_a_game_that_beats_a_record_becomes_par_and_proof(own_server):
     race.open(1)
     assert race.host.post(f"{race.path}/game", headers=race.members[0]).json()["par"] == 16
     assert Hall(own_server, mode="nature", level="outlast-the-ellipsoid").state()["par"] == 16
-    staff = own_server.instructor()
+    course.assign(level="outlast-the-ellipsoid")
+    course.assign(**sandbox)
+    homework = course.call("GET", "/assignments")["assignments"]
+    assert [each["par"] for each in homework] == [SEEDS[2, 8], 16, 16]  # what was set stays
     room = staff.post("/rooms", data={"mode": "race", "level": "outlast-the-ellipsoid"}).url.path
     staff.post(f"{room}/advance", data={"cue": "1-0-lobby-0"})
     assert "<dt>par</dt><dd>16</dd>" in staff.get(f"{room}/projector").text

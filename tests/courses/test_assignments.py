@@ -107,6 +107,36 @@ def test_a_level_without_openings_says_so(course):
     assert "passed around" in course.pages.get(f"{course.path}/assignments").text
 
 
+@pytest.mark.parametrize(
+    "task",
+    [
+        {"level": "no-free-lunch"},
+        {"level": "even-splits"},
+        {"level": "bisection"},
+        {"role": "learner", "class": {"kind": "thresholds", "r": 7}, "opponent": "splitting"},
+    ],
+)
+def test_a_game_that_guessing_wins_is_marked_for_finishing_and_says_so(course, task):
+    ada = course.enrol()[0]
+    homework, script = course.assign(**task), course.script_of(ada)
+    assert homework["for_finishing"]
+    assert (
+        homework["rule"] == "Worth 10 points for playing an attempt to its end, whatever the score."
+    )
+    assert "only who played to the end" in course.pages.get(f"{course.path}/assignments").text
+    ok(script.post(f"/games/{ok(course.start(script, homework))['id']}/finish"))
+    assert course.grades(homework)[ada["id"]]["points"] == 0
+    game = ok(course.start(script, homework))
+    while game["status"] == "playing":
+        address = f"/games/{game['id']}/rounds/{game['t'] + 1}"
+        game = ok(script.put(address, json={"prediction": 1}))["game"]
+    assert course.grades(homework)[ada["id"]]["points"] == 10
+
+
+def test_a_game_in_which_thinking_pays_is_marked_by_its_score(course):
+    assert not course.assign(level="guess-the-threshold")["for_finishing"]
+
+
 def test_each_kind_of_level_can_be_set_and_giving_up_at_once_earns_nothing(course):
     kinds = {
         (level.role, level.par_kind, level.setup.hypotheses.counts_mistakes, level.opponent): level

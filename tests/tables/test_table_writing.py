@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from app.tables import writing
-from app.tables.writing import write_csv, write_xlsx
+from app.tables.writing import write_csv, write_grouped_csv, write_xlsx
 
 ROW = ["=1+1", "+a", "-3", "@b", "007", "林 <&>", -3, 0, 1.5, None]
 HEADER = list("abcdefghij")
@@ -37,3 +37,9 @@ def test_rows_past_a_sheets_end_go_on_to_the_next(monkeypatch, rows, sizes):
 @pytest.mark.parametrize("write", [write_csv, write_xlsx])
 def test_bytes_come_before_the_rows_end(write):
     assert len(b"".join(islice(write(["n"], ([n] for n in count())), 50))) > 50_000
+
+
+def test_rows_that_start_alike_are_written_as_any_others():
+    groups = [(ROW, [ROW] * 1500), (["=1", 'a,"b"\r\n'], [[None, "-x"], [-1, ""]]), (ROW, [])]
+    rows = [[*start, *end] for start, ends in groups for end in ends]
+    assert b"".join(write_grouped_csv(HEADER, groups)) == b"".join(write_csv(HEADER, rows))
