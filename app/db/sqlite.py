@@ -95,13 +95,10 @@ class Sqlite(Backend):
             return GONE
         if isinstance(error, OSError):
             return DISK_FULL if error.errno == errno.ENOSPC else "the folder cannot be written"
-        code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
-        # A file that turns read-only while it is open fails like a broken disk.
-        if code & 0xFF == sqlite3.SQLITE_IOERR and not all(
-            os.access(path, os.W_OK) for path in self._opened
-        ):
-            return READ_ONLY
-        return CAUSES.get(code & 0xFF)
+        code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_IOERR and not all(os.access(p, os.W_OK) for p in self._opened):
+            return READ_ONLY  # a file that turns so while it is open fails like a broken disk
+        return CAUSES.get(code)
 
     def close(self) -> None:
         self.reading.dispose()

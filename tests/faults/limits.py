@@ -35,7 +35,7 @@ class Capped(Server):
         self.watched.rlimit(psutil.RLIMIT_CPU, (MOST_CPU_SECONDS, MOST_CPU_SECONDS))
 
     @contextmanager
-    def timing(self, what):
+    def timing(self, what, most=MOST_SECONDS_A_REQUEST):
         before = sum(self.watched.cpu_times()[:2])
         yield
         seconds = sum(self.watched.cpu_times()[:2]) - before
@@ -43,7 +43,7 @@ class Capped(Server):
             f"\n{1000 * seconds:5.0f} ms {self.watched.memory_info().rss / MB:4.0f} MB  {what}",
             end="",
         )
-        assert seconds < MOST_SECONDS_A_REQUEST
+        assert seconds < most
 
     def visit(self, client, *paths):
         for path in paths:
@@ -168,7 +168,9 @@ def test_300_assignments_and_a_class_list(site, students):
     pages += [f"students/{first['id']}", f"assignments/{homework['id']}/results"]
     site.visit(course.pages, *(f"{course.path}/{page}" for page in pages))
     for export in "grades", "grades/export?layout=csv", "grades/export?layout=xlsx":
-        assert course.api.get(f"{course.path}/{export}").is_success
+        with site.timing(export, most=60), course.api.stream("GET", f"{course.path}/{export}") as reply:
+            assert reply.is_success
+            assert sum(map(len, reply.iter_bytes())) > students
     with site.timing("delete the course"):
         ok(course.pages.post(f"{course.path}/delete", data={"title": "Learning theory"}))
 
@@ -198,8 +200,9 @@ def test_the_uploads_of_a_member(site):
     for _ in range(5):
         upload(member, table_of(50))
     site.refuses("250 MB", member.post, "/datasets", content=table_of(1))
-    at_once(lambda _: upload(member), range(45))
-    site.refuses("50 data sets", member.post, "/datasets", content=file_of())
+    for _ in range(45):
+        until(lambda: member.post("/datasets", content=file_of()).is_success)  # they are paced
+    until(lambda: "50 data sets" in member.post("/datasets", content=file_of()).text)
     site.visit(pages, "/data")
     with pages.stream("GET", "/me/data") as reply:
         assert sum(map(len, reply.iter_bytes())) > 250 * MB

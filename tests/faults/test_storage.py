@@ -82,6 +82,17 @@ def test_a_move_that_cannot_be_stored_is_refused_and_play_resumes(own_server, fa
     assert any("ERROR" in line and cause in line for line in own_server.output)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody delete an open file")
+def test_a_stop_saves_the_moves_of_a_wal_that_was_deleted(own_server):
+    player = Soloist(own_server, Random(0))
+    next(player.steps())
+    (own_server.data / "mistakebound.db-wal").unlink()
+    assert "deleted" in player.client.post("/players", json={"name": "Late"}).text
+    own_server.stop()
+    own_server.start()
+    player.check()
+
+
 def refusal_to_serve(server):
     result = server.command("serve", "--port", "0", timeout=60)
     assert result.returncode == 1
