@@ -169,6 +169,11 @@ async def beside_play(served: Served, content: bytes) -> None:
         await during("nothing", asyncio.sleep(10))
 
 
+async def workers_gone(served: Served) -> None:
+    while len(served.process.children()) > 1:  # one is multiprocessing's own
+        await asyncio.sleep(0.05)
+
+
 async def small_uploads(served: Served) -> None:
     def used() -> float:
         """A worker counts once it has ended."""
@@ -180,8 +185,7 @@ async def small_uploads(served: Served) -> None:
             before = used()
             async with http.post("/api/v1/datasets", data=numbers(100, 5), headers=owner) as reply:
                 await reply.read()
-            while len(served.process.children()) > 1:  # one is multiprocessing's own
-                await asyncio.sleep(0.05)
+            await workers_gone(served)
             costs.append(1000 * (used() - before))
     print(f"An upload of 100 rows, in ms of CPU with its process: {median(costs):.0f}")
 
@@ -194,6 +198,7 @@ async def games(served: Served) -> None:
         form = {"file": io.BytesIO(texts(2_000, 80, 20_000))}
         async with http.post("/data", data=form, headers=player, allow_redirects=False) as reply:
             uploaded = reply.headers["Location"].removesuffix("/columns")
+        await workers_gone(served)
         for name, path in (("30 numbers", "/data/example"), ("texts of 80 words", uploaded)):
             starts = rounds = 0.0
             for _ in range(10):
