@@ -10,7 +10,7 @@ from app.accounts.service import Identity
 from app.assignments import grading, rules, service, work
 from app.assignments.grading import NO_GRADE, Grade
 from app.assignments.kinds import GAMES, KINDS
-from app.assignments.models import ASSIGNMENT, VENUE, Assignment
+from app.assignments.models import ASSIGNMENT, VENUE_KIND, Assignment
 from app.courses import access, times
 from app.courses.access import Place
 from app.courses.models import COURSE, ENROLMENT, ENTRY, Course
@@ -134,7 +134,7 @@ def admit(connection: sa.Connection, assignment_id: int, player_id: int) -> str 
 def read_attempts(
     connection: sa.Connection, entry_id: int, assignments: list[Assignment]
 ) -> list[AnyRow]:
-    players = sa.select(ENROLMENT.c.player_id).filter_by(entry_id=entry_id)
+    players = access.players_of(entry_id)
     found: list[AnyRow] = []
     for kind, venues in work.venues_by_kind(assignments).items():
         table = kind.table
@@ -196,9 +196,9 @@ async def _deal(site: Site, player_id: int, assignment: Assignment) -> Started:
 
 async def _may_watch(site: Site, viewer: Identity, game: LiveGame) -> bool:
     """The course's staff may, and so may the student under another of their players."""
-    if not game.terms.venue.startswith(VENUE):
+    if game.terms.kind != VENUE_KIND:
         return False
-    assignment = await service.by_id(site, int(game.terms.venue.removeprefix(VENUE)))
+    assignment = await service.by_id(site, int(game.terms.place))
     place = await access.place_in(site, viewer, assignment.course_id)
     if place is None or viewer.author_id:
         return False

@@ -20,8 +20,8 @@ async def copy(
 ) -> Course:
     """All dates move by as many days as the first deadline does. Without one, they are cleared."""
     zone = old.time_zone
-    if first_due and not 2000 <= first_due.year < 2200:
-        raise Invalid(f"The year {first_due.year} cannot be meant. Write it with four digits.")
+    if first_due:
+        times.check_year(first_due)
 
     def store(connection: sa.Connection) -> Course:
         course = courses.add_course(connection, founder, title, zone)

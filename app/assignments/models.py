@@ -5,7 +5,7 @@ from sqlmodel import Field, SQLModel
 
 from app.db.columns import JsonText, table_of
 
-VENUE = "assignment:"
+VENUE_KIND = "assignment"
 
 
 class Assignment(SQLModel, table=True):
@@ -37,7 +37,7 @@ class Assignment(SQLModel, table=True):
 
     @property
     def venue(self) -> str:
-        return f"{VENUE}{self.id}"
+        return f"{VENUE_KIND}:{self.id}"
 
 
 class Adjustment(SQLModel, table=True):

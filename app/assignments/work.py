@@ -12,6 +12,7 @@ from app.assignments.kinds import KINDS, Kind
 from app.assignments.models import ASSIGNMENT, Assignment
 from app.assignments.service import read_assignments
 from app.courses import service as courses
+from app.courses.access import players_of
 from app.courses.models import ENROLMENT
 from app.db.database import AnyRow
 from app.site import Site
@@ -52,7 +53,7 @@ def drop_stand_ins(connection: sa.Connection, enrolments: sa.ColumnElement[bool]
 
 
 def delete_of_entry(connection: sa.Connection, course_id: int, entry_id: int) -> list[str]:
-    players = sa.select(ENROLMENT.c.player_id).filter_by(entry_id=entry_id)
+    players = players_of(entry_id)
     deleted: list[str] = []
     for kind, venues in venues_by_kind(read_assignments(connection, course_id)).items():
         table = kind.table

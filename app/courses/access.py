@@ -33,6 +33,11 @@ def students_of(course_id: int) -> sa.Select[int]:
     return query.where(ENROLMENT.c.course_id == course_id, ~ENTRY.c.removed)
 
 
+def players_of(entry_id: int | sa.ColumnElement[int]) -> sa.Select[int]:
+    """The ids of one student's players, for use in a query."""
+    return sa.select(ENROLMENT.c.player_id).filter_by(entry_id=entry_id)
+
+
 async def places_of(site: Site, player: Identity) -> list[Place]:
     """Every course that the player is in, the newest first. Archived ones come last."""
     person = player.person_id

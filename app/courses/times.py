@@ -1,6 +1,6 @@
 """Times as a course's clocks show them."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from math import ceil
 from zoneinfo import ZoneInfo, available_timezones
@@ -22,6 +22,11 @@ def checked_zone(name: str) -> str:
     return name
 
 
+def check_year(typed: date) -> None:
+    if not 2000 <= typed.year < 2200:
+        raise Invalid(f"The year {typed.year} cannot be meant. Write it with four digits.")
+
+
 def wall_clock(moment: datetime, zone: str) -> datetime:
     return moment.astimezone(ZoneInfo(zone)).replace(tzinfo=None)
 
@@ -32,8 +37,7 @@ def instant(typed: datetime | None, zone: str, *, deadline: bool = False) -> dat
     """
     if typed is None:
         return None
-    if not 2000 <= typed.year < 2200:
-        raise Invalid(f"The year {typed.year} cannot be meant. Write it with four digits.")
+    check_year(typed)
     if typed.tzinfo:
         return typed.astimezone(UTC)
     moment = typed.replace(tzinfo=ZoneInfo(zone), fold=deadline).astimezone(UTC)

@@ -1,9 +1,11 @@
-from functools import cache, partial
+from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Any, Literal
 
 import orjson
 import sqlalchemy as sa
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from app.assignments.api import GradeReply
@@ -13,13 +15,14 @@ from app.courses.routing import API, PROBLEMS, StaffCaller
 from app.dashboard import exports, gradebook, round_export
 from app.dashboard.exports import Choices
 from app.dashboard.gradebook import Column
+from app.rosters.student import Student
 from app.students import entries
 from app.tables.writing import XLSX_TYPE
 from app.web.context import ThisSite
 from app.web.downloads import download
-from app.web.replies import as_json
 
 router = APIRouter(prefix=API, tags=["Grades"], responses=PROBLEMS)
+STUDENTS_AT_ONCE = 200
 A_TABLE: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}, XLSX_TYPE: {}}}}
 
 
@@ -36,27 +39,36 @@ class GradesReply(BaseModel):
     students: list[StudentGrades]
 
 
-def _reply(connection: sa.Connection, columns: list[Column], course_id: int) -> Response:
+def _written(students: dict[int, Student], columns: list[Column]) -> Iterator[bytes]:
+    """A GradesReply, some students at a time."""
+
     @cache
-    def written(grade: Grade) -> orjson.Fragment:
+    def plain(grade: Grade) -> orjson.Fragment:
         return orjson.Fragment(GradeReply.of(grade).model_dump_json())
 
-    students = [
-        {
-            "id": key,
-            **{field: getattr(student, field) for field in ("name", "student_id", "email")},
-            "grades": [written(grades.get(key, NO_GRADE)) for _, grades in columns],
-        }
-        for key, student in entries.read_details(connection, course_id, ~ENTRY.c.removed).items()
-    ]
-    return as_json({"assignments": [each.id for each, _ in columns], "students": students})
+    def line(key: int) -> bytes:
+        details = {name: getattr(students[key], name) for name in ("name", "student_id", "email")}
+        own = [plain(grades.get(key, NO_GRADE)) for _, grades in columns]
+        return orjson.dumps({"id": key, **details, "grades": own})
+
+    yield b'{"assignments":%b,"students":[' % orjson.dumps([each.id for each, _ in columns])
+    keys = list(students)
+    for start in range(0, len(keys), STUDENTS_AT_ONCE):
+        yield b"," * bool(start) + b",".join(map(line, keys[start : start + STUDENTS_AT_ONCE]))
+    yield b"]}"
 
 
 @router.get("/grades", response_model=GradesReply)
 async def get_grades(site: ThisSite, place: StaffCaller) -> Response:
     """Every student's grade on every assignment."""
-    reply = partial(_reply, course_id=place.course.id)
-    return await gradebook.read(site, place.course, reply, fresh=True)
+
+    def read(connection: sa.Connection, columns: list[Column]) -> Iterator[bytes]:
+        return _written(
+            entries.read_details(connection, place.course.id, ~ENTRY.c.removed), columns
+        )
+
+    chunks = await gradebook.read(site, place.course, read, fresh=True)
+    return StreamingResponse(chunks, media_type="application/json")
 
 
 @router.get("/grades/export", response_class=Response, responses=A_TABLE)

@@ -1,14 +1,18 @@
 """A course's grades in a learning system's layout."""
 
-from functools import partial
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
+from typing import NamedTuple
 
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from app.assignments import service as assignments
-from app.assignments.grading import NO_GRADE
+from app.assignments.grading import NO_GRADE, Grade
 from app.courses.models import ENTRY, Course
 from app.dashboard import activities, gradebook, overview
+from app.dashboard.activities import Activity
 from app.dashboard.gradebook import Column
 from app.db.columns import now
 from app.rosters import exports
@@ -28,40 +32,60 @@ class Choices(BaseModel):
     )
 
 
-def _points(column: Column, verified: list[int], missing_as_zero: bool) -> dict[int, float | None]:
-    points = {key: grade.points for key, grade in column.grades.items()}
-    for key in verified if missing_as_zero else []:
-        if points.get(key) is None:
-            due = column.grades.get(key, NO_GRADE).due_at(column.assignment)
-            points[key] = 0 if due and due < now() else None
-    return points
+class _Cells(NamedTuple):
+    """A column of the file."""
+
+    title: exports.Assignment
+    by_entry: Mapping[int, float | None]
+    otherwise: float | None = None
+
+
+def _points(column: Column, missing_as_zero: bool) -> _Cells:
+    assignment, grades = column
+
+    @cache
+    def points(grade: Grade) -> float | None:
+        due = grade.due_at(assignment)
+        missed = missing_as_zero and grade.points is None and due and due < now()
+        return 0 if missed else grade.points
+
+    title = exports.Assignment(assignment.title, assignment.points)
+    return _Cells(
+        title, dict(zip(grades, map(points, grades.values()), strict=True)), points(NO_GRADE)
+    )
+
+
+def _taking_part(held: list[Activity], in_detail: bool) -> Iterator[_Cells]:
+    attended = Counter(key for each in held for key in each.results)
+    yield _Cells(exports.Assignment("Attendance", len(held)), attended, 0)
+    for each in held if in_detail else []:
+        present = dict.fromkeys(each.results, 1)
+        yield _Cells(exports.Assignment(f"{each.title}: took part"), present, 0)
+        yield _Cells(exports.Assignment(f"{each.title}: score"), each.results)
 
 
 def _export(
     connection: sa.Connection, columns: list[Column], course: Course, choices: Choices
 ) -> Export:
     plain, held = choices.layout in ("csv", "xlsx"), activities.read(connection, course.id)
-    students = entries.read_details(connection, course.id, ~ENTRY.c.removed)
-    titles = [exports.Assignment(each.title, each.points) for each, _ in columns]
-    cells = [_points(each, list(students), choices.missing_as_zero) for each in columns]
-    if plain:
-        others = [
-            key for key, ok, _ in overview.read_students(connection, course.id, held) if not ok
-        ]
-        for each in entries.read_by_ids(connection, others):
-            students[each.id] = Student(f"{each.label} (not approved)")
-    if held and (plain or choices.attendance):
-        titles.append(exports.Assignment("Attendance", len(held)))
-        cells.append({key: sum(key in each.results for each in held) for key in students})
-    for room in held if plain else []:
-        titles += [exports.Assignment(f"{room.title}: {what}") for what in ("took part", "score")]
-        cells += [{key: int(key in room.results) for key in students}, dict(room.results)]
+    graded = [_points(each, choices.missing_as_zero) for each in columns]
+    rooms = list(_taking_part(held, plain)) if held and (plain or choices.attendance) else []
+    approved = entries.read_details(connection, course.id, ~ENTRY.c.removed)
+    shown = overview.read_students(connection, course.id, held) if plain else []
+    others = entries.read_by_ids(connection, [key for key, verified, _ in shown if not verified])
+    students = approved | {each.id: Student(f"{each.label} (not approved)") for each in others}
     order = [key for key in directory.search(connection, course.id, "") if key in students]
+
+    def row(key: int) -> list[float | None]:
+        owed = key in approved  # nobody else can miss a deadline
+        points = [cells.get(key, otherwise if owed else None) for _, cells, otherwise in graded]
+        return points + [cells.get(key, otherwise) for _, cells, otherwise in rooms]
+
     return exports.export_grades(
         choices.layout,
         [students[key] for key in order],
-        titles,
-        [[column.get(key) for column in cells] for key in order],
+        [each.title for each in graded + rooms],
+        map(row, order),
         grade_columns=course.grade_columns,
         leave_out_lacking=choices.leave_out_lacking,
     )

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from app.assignments import grading
 from app.assignments import service as assignments
 from app.assignments.grading import Grade
-from app.assignments.models import VENUE, Assignment
+from app.assignments.models import VENUE_KIND, Assignment
 from app.courses.models import Course
 from app.db.database import AnyRow
 from app.site import Site
@@ -36,7 +36,7 @@ class Graded(dict[int, Grade]):
             (0, e.points, e.attempts or e.points is not None, e.stuck) for e in distinct.values()
         ]
         row_of = dict(zip(distinct, range(len(distinct)), strict=True))
-        fields = [("entry", int), ("points", float), ("begun", bool), ("stuck", bool)]
+        fields = [("entry", np.int32), ("points", float), ("begun", bool), ("stuck", bool)]
         places = np.fromiter(map(row_of.get, map(id, self.values())), int)
         table: NDArray[np.void] = np.array(rows, fields)[places]
         table["entry"] = np.fromiter(self, int)
@@ -74,7 +74,7 @@ class RecentGrades:
             site.events.listen(topic, self._count_homework)
 
     def _count_homework(self, venue: str) -> None:
-        if venue.startswith(VENUE):
+        if venue.startswith(VENUE_KIND):
             self.changes[venue] += 1
 
 

@@ -1,5 +1,6 @@
 """The heat map: which students are shown and in what order, and each assignment in sum."""
 
+from functools import reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from app.students.entries import Listed
 
 PAGE = 50
 SHADES = 4
+Entries = NDArray[np.int32]  # their ids
 
 
 class Filters(BaseModel):
@@ -35,8 +37,8 @@ class Filters(BaseModel):
 
 class Summary(NamedTuple):
     assignment: Assignment
-    idle: set[int]  # entries that have not started
-    stuck: set[int]
+    idle: Entries  # have not started
+    stuck: Entries
     full: int  # students with all the points
     mean: float | None  # of those who have a grade
 
@@ -58,8 +60,8 @@ class Overview(NamedTuple):
     activities: list[Activity]
     counts: Counts
     has_students: bool
-    idle: set[int]  # have started nothing
-    stuck: set[int]
+    idle: Entries  # have started nothing
+    stuck: Entries
     students: int  # in the section
     found: int
     lines: list[Line]
@@ -74,15 +76,15 @@ def read_students(connection: sa.Connection, course_id: int, held: list[Activity
     return [row for row in rows if row[1] or row[0] in present]
 
 
-def summarise(column: Column, students: NDArray[np.int_]) -> Summary:
+def summarise(column: Column, students: Entries) -> Summary:
     assignment, table = column.assignment, column.grades.table
     table = table[np.isin(table["entry"], students)]
     points = table["points"][~np.isnan(table["points"])]
     idle = students[~np.isin(students, table["entry"][table["begun"]])]
     return Summary(
         assignment,
-        set(idle.tolist()) if is_open(assignment) else set(),
-        set(table["entry"][table["stuck"]].tolist()),
+        idle if is_open(assignment) else students[:0],
+        table["entry"][table["stuck"]],
         int((points >= assignment.points).sum()),
         float(points.mean()) if len(points) else None,
     )
@@ -142,20 +144,20 @@ def read(
         for key, verified, text in everyone
         if not filters.section or filters.section in sections[text]
     }
-    graded = np.array([key for key, verified in students.items() if verified], int)
+    graded = np.array([key for key, verified in students.items() if verified], np.int32)
     summaries = [summarise(column, graded) for column in columns]
-    opened = [each.idle for each in summaries if is_open(each.assignment)]
-    idle = set.intersection(*opened) if opened else set()
-    stuck = set[int]().union(*(each.stuck for each in summaries))
+    idle = stuck = graded[:0]
+    if opened := [each.idle for each in summaries if is_open(each.assignment)]:
+        idle = reduce(lambda left, right: left[np.isin(left, right)], opened)
+    if summaries:
+        stuck = graded[np.isin(graded, np.concatenate([each.stuck for each in summaries]))]
     wanted = {"idle": idle, "stuck": stuck}
     for each in summaries:
         if each.assignment.id == filters.on:
             wanted = {"idle": each.idle, "stuck": each.stuck}
-    shown = wanted.get(filters.show, students)
+    shown = students.keys() if filters.show == "all" else set(wanted[filters.show].tolist())
     found = [key for key in directory.search(connection, course_id, filters.q) if key in shown]
-    page = directory.read_page(
-        connection, _sorted(found, columns, filters.sort), filters.page, PAGE
-    )
+    found = _sorted(found, columns, filters.sort)
     return Overview(
         summaries,
         held,
@@ -165,6 +167,9 @@ def read(
         stuck,
         len(students),
         len(found),
-        [_line(entry, columns) for entry in page],
+        [
+            _line(entry, columns)
+            for entry in directory.read_page(connection, found, filters.page, PAGE)
+        ],
         sorted({name for names in sections.values() for name in names}),
     )

@@ -30,11 +30,11 @@ def read(connection: sa.Connection, columns: list[Column]) -> Results:
     listed = sa.select(ENTRY.c.id).where(entries.on_class_list(assignment.course_id))
     students = connection.scalars(listed.where(~ENTRY.c.removed)).all()
     gaps = [each.gap for each in map(grades.get, students) if each and each.gap is not None]
-    summary = overview.summarise(column, np.array(students, int))
+    summary = overview.summarise(column, np.array(students, np.int32))
     return Results(
         len(students),
         summary,
         histogram.of(assignment, gaps, histogram.bound_of(assignment)) if gaps else None,
-        entries.read_by_ids(connection, sorted(summary.stuck)[:NAMED]),
-        entries.read_by_ids(connection, sorted(summary.idle)[:NAMED]),
+        entries.read_by_ids(connection, np.sort(summary.stuck)[:NAMED].tolist()),
+        entries.read_by_ids(connection, np.sort(summary.idle)[:NAMED].tolist()),
     )

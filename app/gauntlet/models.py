@@ -7,12 +7,15 @@ from sqlmodel import Field, SQLModel
 from app.db.columns import JsonText, table_of
 from app.play.models import index_of_personal_bests
 
+UNFINISHED = sa.text("finished_at IS NULL")
+
 
 class Run(SQLModel, table=True):
     __table_args__ = (
         sa.Index(None, "venue", "player_id", "personal_best"),
         sa.Index(None, "venue", "bot_id", "finished_at", "result"),
         index_of_personal_bests("run", "bot_id", "finished_at", "result"),
+        sa.Index(None, "finished_at", sqlite_where=UNFINISHED, postgresql_where=UNFINISHED),
         sa.UniqueConstraint("bot_id", "request_key"),
     )
 

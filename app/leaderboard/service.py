@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from app.accounts.models import PLAYER
+from app.courses.access import players_of
 from app.courses.models import ENROLMENT, ENTRY
 from app.engine.setup import Role
 from app.leaderboard.visibility import visible
@@ -106,7 +107,7 @@ def _figures(board: Board, who: sa.Subquery, viewer_id: int | None) -> list[sa.C
     figures = [each.scalar_subquery() for each in _figures_of(board, own)]
     if board.course_id is None:
         return list(figures)
-    players = sa.select(ENROLMENT.c.player_id).filter_by(entry_id=who.c.key).correlate(who)
+    players = players_of(who.c.key).correlate(who)
     shown = visible(game.player_id, game.finished_at, viewer_id)
     pooled = _figures_of(board, here.where(game.player_id.in_(players), shown))
     return [

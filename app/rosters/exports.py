@@ -1,9 +1,10 @@
 """Grades in the layouts that learning systems import. No grade is a blank cell, never a zero."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from app.engine.errors import Invalid
@@ -81,12 +82,12 @@ def export_grades(
     layout: str,
     students: Sequence[Student],
     assignments: Sequence[Assignment],
-    grades: Sequence[Sequence[float | None]],
+    grades: Iterable[Sequence[float | None]],
     *,
     grade_columns: Sequence[str] = (),
     leave_out_lacking: bool = False,
 ) -> Export:
-    """`grades[i][j]` is student i's points for assignment j. `grade_columns` is the roster's."""
+    """`grades` has a row for each student, read as the file is. `grade_columns` is the roster's."""
     needs = _needs(layout, students)
     chosen = LAYOUTS[layout]
     unknown = [student.label for student in lacking(layout, students)]
@@ -100,17 +101,17 @@ def export_grades(
         )
     columns = {h: f for h, f in chosen.columns.items() if layout != "moodle" or f in needs}
     header = [*columns, *_grade_headers(layout, assignments, grade_columns)]
-    rows: list[list[Cell]] = [
+    rows: Iterable[list[Cell]] = (
         [*(getattr(student, field) for field in columns.values()), *map(_number, points)]
         for student, points in zip(students, grades, strict=True)
         if not _without_any([student], needs)
-    ]
+    )
     if layout == "canvas":
         possible = [_number(assignment.points) for assignment in assignments]
-        rows.insert(0, ["    Points Possible", *[None] * (len(columns) - 1), *possible])
+        rows = chain([["    Points Possible", *[None] * (len(columns) - 1), *possible]], rows)
     elif layout == "brightspace":
         header.append("End-of-Line Indicator")
-        rows = [[*row, "#"] for row in rows]
+        rows = ([*row, "#"] for row in rows)
     if layout == "xlsx":
         return Export(write_xlsx(header, rows), XLSX_TYPE, ".xlsx")
     chunks = write_csv(header, rows, bom=layout != "moodle", quote_all=layout == "blackboard")

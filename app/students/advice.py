@@ -32,12 +32,11 @@ def read_waiting(connection: sa.Connection, course_id: int) -> list[Claim]:
     if not claimants:
         return []
     claimed = [each.student for each in claimants]
-    alike = entries.read_by_ids(
-        connection, directory.alike(connection, course_id, claimed, _name_key)
-    )
+    found = directory.alike(connection, course_id, claimed, _name_key)
+    alike = [each for each in entries.read_by_ids(connection, found) if not each.removed]
     absent = entries.on_class_list(course_id), ~ENTRY.c.removed, entries.NICKNAME.is_(None)
     has_class_list = bool(connection.scalar(sa.select(sa.exists().where(*absent))))
-    return _advise(claimants, [each for each in alike if not each.removed], has_class_list)
+    return _advise(claimants, alike, has_class_list)
 
 
 def _advise(claimants: list[Listed], alike: list[Listed], has_class_list: bool) -> list[Claim]:
@@ -48,9 +47,8 @@ def _advise(claimants: list[Listed], alike: list[Listed], has_class_list: bool) 
 
     def judge(entry: Listed) -> Claim:
         named = by_name.get(_name_key(entry.student.name), [])
-        if known := next(
-            filter(None, map(by_identifier.get, identifier_keys(entry.student))), None
-        ):
+        keys = identifier_keys(entry.student)
+        if known := next(filter(None, map(by_identifier.get, keys)), None):
             if known.student.name and known not in named:
                 return Claim(entry, [known, *named], None, "The name does not go with this ID.")
             named = [known]

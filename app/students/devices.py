@@ -14,9 +14,9 @@ import sqlalchemy as sa
 from app.accounts import service as accounts
 from app.accounts.models import PLAYER, TOKEN
 from app.accounts.service import Identity, household
+from app.courses.access import players_of
 from app.courses.models import ENROLMENT
 from app.play.models import GAME
-from app.students.service import players_of
 
 # Each is told which bots have passed to which author.
 NEW_AUTHOR: list[Callable[[sa.Connection, list[int], int], None]] = []

@@ -12,6 +12,7 @@ from app.accounts.service import household
 from app.assignments import work
 from app.assignments.models import ADJUSTMENT
 from app.courses import service as courses
+from app.courses.access import players_of
 from app.courses.models import ENROLMENT, ENTRY
 from app.db.database import AnyRow
 from app.engine.errors import Invalid
@@ -42,10 +43,6 @@ class Edit(BaseModel):
 
 def clean_detail(field: str, typed: str) -> str | None:
     return nicknames.clean(typed, FIELDS[field].lower(), MAX_FIELD) if typed.strip() else None
-
-
-def players_of(entry_id: int) -> sa.Select[int]:
-    return sa.select(ENROLMENT.c.player_id).filter_by(entry_id=entry_id)
 
 
 def _only_here(course_id: int) -> sa.ColumnElement[bool]:

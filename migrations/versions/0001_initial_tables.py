@@ -302,6 +302,13 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("run", schema=None) as batch_op:
         batch_op.create_index(
+            batch_op.f("ix_run_finished_at"),
+            ["finished_at"],
+            unique=False,
+            sqlite_where=sa.text("finished_at IS NULL"),
+            postgresql_where=sa.text("finished_at IS NULL"),
+        )
+        batch_op.create_index(
             "ix_run_personal_bests",
             ["venue", "personal_best", "bot_id", "finished_at", "result"],
             unique=False,

@@ -106,6 +106,8 @@ def test_a_freeze_holds_on_every_board_but_a_student_sees_their_own_score(course
     assert scores(course.api, *boards[:2]) + scores(bot, site) == [[-1], [1], [1]]
     assert re.search(r'Rising</th>\s*<td class="num">1<', course.pages.get(f"{site}?who=bots").text)
     assert scores(rising, *boards) == [[0], [2], [2]]
+    for key, caption in (homework["id"], "best attempt"), ("first-game", "outside homework"):
+        assert caption in course.pages.get(f"{course.path}/leaderboard?board={key}").text
     course.call("PATCH", body={"frozen": False})
     assert scores(rival, *boards) == [[0], [2], [2]]
     course.call("PATCH", f"/students/{ada['id']}", {"hidden": True})
