@@ -168,7 +168,10 @@ def test_300_assignments_and_a_class_list(site, students):
     pages += [f"students/{first['id']}", f"assignments/{homework['id']}/results"]
     site.visit(course.pages, *(f"{course.path}/{page}" for page in pages))
     for export in "grades", "grades/export?layout=csv", "grades/export?layout=xlsx":
-        with site.timing(export, most=60), course.api.stream("GET", f"{course.path}/{export}") as reply:
+        with (
+            site.timing(export, most=60),
+            course.api.stream("GET", f"{course.path}/{export}") as reply,
+        ):
             assert reply.is_success
             assert sum(map(len, reply.iter_bytes())) > students
     with site.timing("delete the course"):

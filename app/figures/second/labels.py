@@ -79,6 +79,7 @@ class ClustersBoard(DealtBoard):
 
 class Card(NamedTuple):
     number: int
+    angles: list[float]  # of its lines, as SVG turns them
     disputes: int  # items on which its two lines disagree
     rings: list[str]  # around them, in each view
 
@@ -107,9 +108,14 @@ class WitnessesBoard(LabelledBoard):
     def hand(self, frame: Frame, views: list[list[Point]]) -> list[Card]:
         """Every card, or once one is kept, that one."""
         said = witnesses.verdicts(frame.x["views"], frame.x["cards"])
-        ringed = [[rings([place], 5.5) for place in places] for places in views]
+        angles = (-np.degrees(frame.x["cards"])).round(1).tolist()
         return [
-            Card(card, sum(disputed), ["".join(compress(each, disputed)) for each in ringed])
+            Card(
+                card,
+                angles[card],
+                sum(disputed),
+                [rings(compress(view, disputed), 5.5) for view in views],
+            )
             for card, disputed in enumerate((said[:, 0] != said[:, 1]).tolist())
             if not frame.played or card == frame.played.prediction
         ]
