@@ -1,1 +1,1 @@
-"""Who is playing: guests, bots and staff, and the tokens that stand for them."""
+"""Who is playing: guests, bots and staff, and the tokens and logins that stand for them."""

@@ -31,7 +31,7 @@ async def _staff(player: Member) -> Identity:
     return player
 
 
-Staff = Annotated[Identity, Depends(_staff)]
+SignedIn = Annotated[Identity, Depends(_staff)]
 
 
 async def _enter(request: Request, player: Identity, path: str = "/courses") -> Response:
@@ -89,7 +89,7 @@ async def make_account(
 
 
 @router.post("/welcome/{token}/as-me")
-async def accept_as_me(request: Request, site: ThisSite, player: Staff, token: str) -> Response:
+async def accept_as_me(request: Request, site: ThisSite, player: SignedIn, token: str) -> Response:
     await invitations.accept_as(site, token, player)
     return redirect(request, "/courses")
 
@@ -107,26 +107,26 @@ async def _account_page(request: Request, player: Identity, **shown: Any) -> Res
 
 
 @router.get("/account")
-async def show_account(request: Request, player: Staff, saved: bool = False) -> Response:
+async def show_account(request: Request, player: SignedIn, saved: bool = False) -> Response:
     return await _account_page(request, player, saved=saved)
 
 
 @router.post("/account/password")
 async def change_password(
-    request: Request, site: ThisSite, player: Staff, old: Text = "", new: Text = ""
+    request: Request, site: ThisSite, player: SignedIn, old: Text = "", new: Text = ""
 ) -> Response:
     await service.change_password(site, player, old, new)
     return await _enter(request, player, "/account?saved=1")
 
 
 @router.post("/account/token")
-async def make_api_token(request: Request, site: ThisSite, player: Staff) -> Response:
+async def make_api_token(request: Request, site: ThisSite, player: SignedIn) -> Response:
     token = await accounts.replace_token(site, player, "api")
     return await _account_page(request, player, token=token)
 
 
 @router.post("/account/invitations")
-async def make_invitation(request: Request, site: ThisSite, player: Staff) -> Response:
+async def make_invitation(request: Request, site: ThisSite, player: SignedIn) -> Response:
     link = full_address(request, await invitations.invite_instructor(site, player))
     return await _account_page(request, player, link=link)
 
@@ -141,7 +141,7 @@ async def invite_assistant(
 
 @router.post("/account/colleagues/{player_id}/close")
 async def close_account(
-    request: Request, site: ThisSite, player: Staff, player_id: RowId
+    request: Request, site: ThisSite, player: SignedIn, player_id: RowId
 ) -> Response:
     await service.close_account(site, player, player_id)
     return redirect(request, "/account")

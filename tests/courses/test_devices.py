@@ -159,6 +159,6 @@ def test_a_device_link_names_the_courses_that_it_costs_and_takes_nothing_from_st
     stranger, staff = server.guest(), server.instructor()
     ok(stranger.post("/play/spam-filter"))
     link, game = device_link(stranger), ok(staff.post("/play/first-game")).url.path
-    assert "is not in Learning theory" in course.browser_of(course.enrol()[0]).get(link).text
+    assert "your place in Learning theory" in course.browser_of(course.enrol()[0]).get(link).text
     follow(link, staff)
     assert game not in stranger.get("/games").text
