@@ -62,8 +62,8 @@ def with_features() -> typer.Typer:
 def main() -> None:
     # The matrices are tiny, so extra BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe cannot spell every name
-        sys.stdout.reconfigure(errors="backslashreplace")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's default on Windows lacks most letters
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with_features()(prog_name="mistakebound")
     except Refusal as refusal:

@@ -94,7 +94,8 @@ class Server(Clients):
             env=os.environ | self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
         )
         ports = queue.SimpleQueue()
         self._collector = threading.Thread(target=self._collect, args=(self.process, ports))
@@ -130,7 +131,8 @@ class Server(Clients):
             cwd=self.folder,
             env=os.environ | self.environment,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
             **options,
         )
 

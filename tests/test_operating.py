@@ -76,9 +76,9 @@ def test_phones_that_hang_up_as_they_connect_do_not_stop_the_site(server, guest)
     assert guest.get("/healthz").is_success
 
 
-def test_a_name_that_the_output_cannot_spell_stops_no_command(tmp_path):
+def test_output_is_utf_8_whatever_the_systems_default(tmp_path):
     with Server(tmp_path / "Łukasz", PYTHONIOENCODING="cp1252") as server:
-        assert "\\u0141ukasz" in server.command("backup", server.data / "site.backup").stdout
+        assert "Łukasz" in server.command("backup", server.data / "site.backup").stdout
 
 
 def test_the_log_names_each_request_and_holds_no_secret(tmp_path):
