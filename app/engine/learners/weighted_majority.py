@@ -23,6 +23,9 @@ class ExpertWeights:
     Weighted Majority has β = 1/2 and follows the vote. Hedge has β = exp(-η) and plays the share.
     """
 
+    _total: float
+    _last_sum: float
+
     def __init__(self, errors: Array, beta: float = 0.5) -> None:
         self.errors, self.beta = errors, beta  # only their differences matter
         self._rescale()
@@ -42,14 +45,16 @@ class ExpertWeights:
         self.errors[lit] -= y
         self.w[lit] = self.beta ** (self.errors[lit] - self._fewest)
         self._total += plus * (self.beta**-y - 1)
-        if not 2**-10 < self._total / self._total_at_rescale < 2**10:
-            self._rescale()
+        if not 2**-10 < self._total / self._last_sum < 2**10:  # rounding builds up in the total
+            self._total = self._last_sum = float(self.w.sum())
+            if not 2**-400 < self._total < 2**400:
+                self._rescale()
         return prediction
 
     def _rescale(self) -> None:
         self._fewest = self.errors.min()
         self.w: Array = self.beta ** (self.errors - self._fewest)
-        self._total = self._total_at_rescale = float(self.w.sum())
+        self._total = self._last_sum = float(self.w.sum())
 
 
 def majority_bound(experts: int, best: float) -> float:
