@@ -1,9 +1,11 @@
 """Settings, the log and stopping, as the operator's manual has them."""
 
 import json
+import os
 import re
 import socket
 import struct
+import subprocess
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
@@ -16,7 +18,7 @@ from app.cli import with_features
 from app.engine.errors import Invalid
 from app.settings import Settings
 from tests.rooms.halls import THRESHOLDS, Hall
-from tests.server import PROJECT, Server
+from tests.server import COMMAND, PROJECT, Server
 
 COMMANDS = typer.main.get_command(with_features()).commands
 MANUAL = (PROJECT / "docs" / "operating.md").read_text(encoding="utf-8")
@@ -77,8 +79,11 @@ def test_phones_that_hang_up_as_they_connect_do_not_stop_the_site(server, guest)
 
 
 def test_output_is_utf_8_whatever_the_systems_default(tmp_path):
-    with Server(tmp_path / "Łukasz", PYTHONIOENCODING="cp1252") as server:
-        assert "Łukasz" in server.command("backup", server.data / "site.backup").stdout
+    (file := tmp_path / "class.csv").write_bytes("Name,Email\nŁukasz,l@example.edu\n".encode())
+    command, windows = [*COMMAND, "roster", "check", file], {"PYTHONIOENCODING": "cp1252"}
+    assert "Łukasz".encode() in subprocess.check_output(
+        command, cwd=PROJECT, env=os.environ | windows
+    )
 
 
 def test_the_log_names_each_request_and_holds_no_secret(tmp_path):

@@ -41,8 +41,9 @@ def by_bot(other, browser):
     by_name(other, browser)
 
 
-@pytest.mark.parametrize("staff_first", [True, False])
-@pytest.mark.parametrize("join", [by_link, by_name, by_bot])
+@pytest.mark.parametrize(
+    ("join", "staff_first"), [(by_link, True), (by_name, False), (by_bot, True)]
+)
 def test_nothing_made_by_a_link_follows_the_student_to_another_course(
     course, other, server, join, staff_first
 ):

@@ -63,33 +63,39 @@ FAULTS = {
 }
 
 
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("faults") / "site", **{Server.DATABASE: ""}) as running:
+        yield running
+
+
 @pytest.mark.parametrize(("fault", "cause"), FAULTS.items())
-def test_a_move_that_cannot_be_stored_is_refused_and_play_resumes(own_server, fault, cause):
-    player = Soloist(own_server, Random(0))
+def test_a_move_that_cannot_be_stored_is_refused_and_play_resumes(site, fault, cause):
+    player = Soloist(site, Random(0))
     steps = player.steps()
     next(steps)
     [game] = player.games
-    with fault(own_server):
+    with fault(site):
         refused = player.client.put(f"/games/{game}/rounds/2", json={"x": 2, "y": "opposite"})
         assert (refused.status_code, refused.json()["code"]) == (503, "unavailable")
         assert cause in refused.json()["detail"]
         assert "Retry-After" in refused.headers
         player.check()
     next(steps)
-    own_server.kill()
-    own_server.start()
+    site.kill()
+    site.start()
     player.check()
-    assert any("ERROR" in line and cause in line for line in own_server.output)
+    assert any("ERROR" in line and cause in line for line in site.output)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody delete an open file")
-def test_a_stop_saves_the_moves_of_a_wal_that_was_deleted(own_server):
-    player = Soloist(own_server, Random(0))
+def test_a_stop_saves_the_moves_of_a_wal_that_was_deleted(site):
+    player = Soloist(site, Random(0))
     next(player.steps())
-    (own_server.data / "mistakebound.db-wal").unlink()
+    (site.data / "mistakebound.db-wal").unlink()
     assert "deleted" in player.client.post("/players", json={"name": "Late"}).text
-    own_server.stop()
-    own_server.start()
+    site.stop()
+    site.start()
     player.check()
 
 
