@@ -116,6 +116,7 @@ def report(server: Timed) -> None:
     for cpu, wall, cold, name in sorted(lines, reverse=True):
         print(f"{cpu:>9,.1f}{wall:>10,.1f}{cold:>12,.1f}  {name}")
     print(f"{len(lines)} routes succeeded, at a median of {median(e[1] for e in lines):.1f} ms.")
+    print(f"{sum(each[1] > 100 for each in lines)} took over 100 ms.")
     print("No success:", *missed or ["none"], sep="\n  ", flush=True)
 
 

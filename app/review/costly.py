@@ -22,7 +22,7 @@ from app.site import Site
 
 BATCH = 10  # games in one search, which players' own searches may have to wait for
 LOOKED_UP = 1000  # games at once, since finding them passes over all that are reviewed
-PATIENCE_SECONDS = 0.03
+PATIENCE_SECONDS = 0.05  # for the last few games
 
 
 class Common(NamedTuple):
@@ -62,8 +62,9 @@ def catch_up(site: Site, venue: str) -> asyncio.Task[None]:
 
 async def most_common(site: Site, venue: str, limit: int = 4) -> Found:
     """For staff: these show better moves, and mark nobody's scores."""
-    if await site.db.read(partial(_count_pending, venue=venue)):
-        await asyncio.wait([catch_up(site, venue)], timeout=PATIENCE_SECONDS)
+    if pending := await site.db.read(partial(_count_pending, venue=venue)):
+        patience = PATIENCE_SECONDS if pending <= BATCH else 0
+        await asyncio.wait([catch_up(site, venue)], timeout=patience)
     rows, pending = await site.db.read(lambda connection: _tally(connection, venue, limit))
     return Found([await _common(site, players, row) for players, row in rows], pending)
 

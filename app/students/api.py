@@ -112,7 +112,9 @@ async def settle_claims(site: ThisSite, place: StaffCaller, body: Deciding) -> N
     await claims.decide(site, place.course.id, body.decisions)
 
 
-@router.post(f"{API}/roster", max_body_size=LIMITS.size, openapi_extra=FILE_BODY)
+@router.post(
+    f"{API}/roster", response_model=Imported, max_body_size=LIMITS.size, openapi_extra=FILE_BODY
+)
 async def import_roster(
     request: Request,
     site: ThisSite,
@@ -121,20 +123,22 @@ async def import_roster(
     remove_missing: bool = False,
     encoding: str | None = None,
     sheet: str | None = None,
-) -> Imported:
+) -> Response:
     """Import the class list that is the request's body: CSV, TSV, xlsx, or a list of emails."""
     refuse_form(request)
     content = await request.body()
     seen = await importing.preview(site, place.course, content, encoding=encoding, sheet=sheet)
     if not preview:
         await importing.apply(site, place.course, seen, remove_missing)
-    return Imported(
-        stored=not preview,
-        added=seen.difference.added,
-        changed=[each.after for each in seen.difference.changed],
-        missing=seen.missing_shown,
-        unchanged=len(seen.difference.unchanged),
-        skipped=[f"Row {each.row}: {each.reason}" for each in seen.roster.skipped],
+    return as_json(
+        {
+            "stored": not preview,
+            "added": seen.difference.added,
+            "changed": [each.after for each in seen.difference.changed],
+            "missing": seen.missing_shown,
+            "unchanged": len(seen.difference.unchanged),
+            "skipped": [f"Row {each.row}: {each.reason}" for each in seen.roster.skipped],
+        }
     )
 
 

@@ -41,17 +41,17 @@ async def preview(
     roster = await site.compute.run(cost, partial(read_roster, content, **options))
 
     def compare(connection: sa.Connection) -> Preview:
-        def details(ids: list[int]) -> dict[int, Student]:
-            return entries.read_details(connection, course.id, entries.among(ids))
-
-        alike = details(directory.alike(connection, course.id, roster.students))
+        found = directory.alike(connection, course.id, roster.students)
+        alike = entries.read_details(connection, course.id, entries.among(found))
         difference = match(alike, roster.students)
         listed = set(connection.scalars(_ids_on_list(course.id)).all())
         removed = set(connection.scalars(_ids_on_list(course.id).where(ENTRY.c.removed)))
         matched = alike.keys() - difference.missing
         missing = sorted(listed - matched - removed)
         still_removed = [alike[key] for key in sorted(matched & removed)]
-        named = list(details(missing[:shown]).values())
+        last = max(missing[:shown], default=0)
+        details = entries.read_details(connection, course.id, ENTRY.c.id <= last)
+        named = [details[key] for key in missing[:shown]]
         return Preview(roster, difference, listed, missing, named, still_removed)
 
     return await site.db.read(compare)
