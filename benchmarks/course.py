@@ -7,9 +7,10 @@ import argparse
 import asyncio
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from functools import partial
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -17,12 +18,13 @@ from typing import Any
 import aiohttp
 
 from benchmarks import sites
-from benchmarks.harness import Served, drive, serve
+from benchmarks.harness import Load, Served, drive, serve
 from benchmarks.players import api_nature
 
 REPEATS = 5
 ZONES = cycle(["Europe/London", "UTC"])
 PLAYERS = 20
+TURNS, TURN_SECONDS = 3, 3
 REGRADED = {
     "heat map": "/dashboard",
     "Canvas export": "/grades/export?layout=canvas",
@@ -96,13 +98,17 @@ async def measure(served: Served, headers: dict[str, str], students: int) -> Non
             "beside a heat map and an export each second": keep_looking,
             "beside the export of every round": partial(get, "/rounds/export"),
         }
-        for name, rival in rivals.items():
+        loads = defaultdict[str, list[Load]](list)
+        for _, (name, rival) in product(range(TURNS), rivals.items()):  # the machine's speed drifts
             beside = asyncio.ensure_future(rival())
-            load = await drive(served, steps, 8)
+            loads[name].append(await drive(served, steps, TURN_SECONDS))
             beside.cancel()
+            await asyncio.sleep(0.3)  # for the rival's last request to end
+        for name, turns in loads.items():
+            rate, _, p99, *_ = map(median, zip(*turns, strict=True))
+            kept = median(a[0] / b[0] for a, b in zip(turns, loads["alone"], strict=True))
             print(
-                f"  {PLAYERS} players {name}: {load.rounds_per_s:,.0f} rounds/s, "
-                f"p50 {load.p50_ms:.0f} ms, p99 {load.p99_ms:.0f} ms"
+                f"  {PLAYERS} players {name}: {rate:,.0f} rounds/s ({kept:.0%}), p99 {p99:.0f} ms"
             )
 
 
