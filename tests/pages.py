@@ -4,9 +4,10 @@ from axe_playwright_python.sync_playwright import Axe
 
 
 def assert_accessible(page):
+    page.emulate_media(reduced_motion="reduce")  # text that is fading in has any contrast
     violations = Axe().run(page).response["violations"]
     serious = [each for each in violations if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+    assert not serious, [(each["id"], each["nodes"][0]) for each in serious]
 
 
 def assert_fits(page):
