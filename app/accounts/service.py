@@ -48,7 +48,7 @@ _IDENTITIES = sa.select(*PLAYER.c["id", "name", "role", "author_id"])
 _HOLDERS = _IDENTITIES.add_columns(TOKEN.c.origin).join(TOKEN)
 
 
-def household(person_id: int) -> sa.Select[int]:
+def household(person_id: int | sa.ColumnElement[int]) -> sa.Select[int]:
     """The ids of a person and their bots, for use in a query."""
     theirs = (PLAYER.c.id == person_id) | (PLAYER.c.author_id == person_id)
     return sa.select(PLAYER.c.id).where(theirs).correlate(None)

@@ -1,7 +1,7 @@
 """Every student's grade on every assignment."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
@@ -112,6 +112,13 @@ class _Regrading:
         self._adjustments = grading.read_adjustments(connection, course.id)
         self._moved: dict[int, set[int]] = {}
 
+    @cached_property
+    def _players(self) -> defaultdict[int, list[int]]:
+        players = defaultdict[int, list[int]](list)
+        for player, entry in self._entries.items():
+            players[entry].append(player)
+        return players
+
     def _moved_since(self, entries: dict[int, int]) -> set[int]:
         """The students whose players differ. Columns that were read together share the answer."""
         if id(entries) not in self._moved:
@@ -127,7 +134,7 @@ class _Regrading:
         if stale := self._moved_since(old.entries) | {entry for entry, _ in adjusted}:
             new = self._read(
                 assignment,
-                {player: entry for player, entry in entries.items() if entry in stale},
+                {player: entry for entry in stale for player in self._players[entry]},
                 {entry: row for entry, row in adjustments.items() if entry in stale},
             )
             if any(grades.get(entry) != new.get(entry) for entry in stale):

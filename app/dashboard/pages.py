@@ -8,7 +8,6 @@ from fastapi import APIRouter, Query, Request, Response
 from app.assignments import attempts, rules
 from app.assignments import service as assignments
 from app.assignments.kinds import GAMES, KINDS
-from app.courses.models import ENTRY
 from app.courses.routing import PAGES, Staff, show
 from app.dashboard import activities, exports, gradebook, overview, results, round_export
 from app.dashboard.exports import Choices
@@ -86,7 +85,7 @@ async def offer_grades(request: Request, site: ThisSite, place: Staff) -> Respon
     course_id = place.course.id
 
     def read(connection: sa.Connection) -> dict[str, Any]:
-        students = list(entries.read_details(connection, course_id, ~ENTRY.c.removed).values())
+        students = directory.read_shapes(connection, course_id)
         return {
             "unknown": {layout: lacking(layout, students) for layout in LAYOUTS},
             "homework": assignments.read_assignments(connection, course_id),

@@ -43,7 +43,7 @@ async def record_board(
 
 async def holder_of(site: Site, record: records.Record) -> str | None:
     """A hidden student's record is shown without their name."""
-    shown = visible(GAME.c.player_id, GAME.c.finished_at, None)
+    shown = visible(GAME.c.player_id, GAME.c.finished_at)
     query = sa.select(sa.case((shown, PLAYER.c.name), else_="a student").label("name"))
     query = query.join_from(GAME, PLAYER, PLAYER.c.id == GAME.c.player_id)
     found = record.game_id and await site.db.first(query.where(GAME.c.id == record.game_id))

@@ -4,6 +4,7 @@ A player's score comes from their personal bests or their last few games, each f
 a board takes no longer as its players play on.
 """
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -20,6 +21,8 @@ from app.ranking import with_ranks
 from app.site import Site
 
 GAMES_IN_A_MEAN = 5
+_VIEWER = sa.bindparam("viewer", type_=sa.Integer)
+_KEYS = sa.bindparam("keys", type_=sa.Integer, expanding=True)
 
 
 class Board(NamedTuple):
@@ -53,21 +56,21 @@ class Standings(NamedTuple):
     players: int
 
 
-def _players(board: Board, only: list[int] | None) -> sa.Select[Any]:
+def _players(board: Board, only: bool) -> sa.Select[Any]:
     game = board.games.c
     present = sa.select(game.player_id).where(game.venue == board.venue, game.personal_best)
     query = sa.select(PLAYER.c.id.label("key"), PLAYER.c.id, PLAYER.c.name)
-    query = query.where(PLAYER.c.id.in_(present if only is None else only))
+    query = query.where(PLAYER.c.id.in_(_KEYS if only else present))
     return query if board.bots is None else query.where((PLAYER.c.role == "bot") == board.bots)
 
 
-def _students(course_id: int, only: list[int] | None) -> sa.Select[Any]:
+def _students(course_id: int, only: bool) -> sa.Select[Any]:
     """A merged student has several players, and stands as the first. The key is the entry."""
     first, merged = sa.func.min(ENROLMENT.c.player_id), sa.func.count() > 1
     students = (
         sa.select(ENTRY.c.id.label("key"), first.label("id"), merged.label("merged"))
         .join_from(ENTRY, ENROLMENT)
-        .where(ENTRY.c.course_id == course_id if only is None else ENTRY.c.id.in_(only))
+        .where(ENTRY.c.id.in_(_KEYS) if only else ENTRY.c.course_id == course_id)
         .where(~ENTRY.c.removed)
         .group_by(ENTRY.c.id)
         .subquery()
@@ -100,15 +103,15 @@ def _figures_of(board: Board, theirs: sa.Select[Any]) -> list[sa.Select[Any]]:
     return [score, score, first.add_columns(game.id), first.add_columns(game.helped)]
 
 
-def _figures(board: Board, who: sa.Subquery, viewer_id: int | None) -> list[sa.ColumnElement[Any]]:
+def _figures(board: Board, who: sa.Subquery) -> list[sa.ColumnElement[Any]]:
     game = board.games.c
     here = sa.select().where(game.venue == board.venue).correlate(who)
-    own = here.where(game.player_id == who.c.id, visible(who.c.id, game.finished_at, viewer_id))
+    own = here.where(game.player_id == who.c.id, visible(who.c.id, game.finished_at, _VIEWER))
     figures = [each.scalar_subquery() for each in _figures_of(board, own)]
     if board.course_id is None:
         return list(figures)
     players = players_of(who.c.key).correlate(who)
-    shown = visible(game.player_id, game.finished_at, viewer_id)
+    shown = visible(game.player_id, game.finished_at, _VIEWER)
     pooled = _figures_of(board, here.where(game.player_id.in_(players), shown))
     return [
         sa.case((who.c.merged, together.scalar_subquery()), else_=alone)
@@ -116,11 +119,16 @@ def _figures(board: Board, who: sa.Subquery, viewer_id: int | None) -> list[sa.C
     ]
 
 
-def _who(board: Board, only: list[int] | None = None) -> sa.Subquery:
-    """Whoever may stand on the board, or only those with these keys."""
-    if board.course_id is None:
-        return _players(board, only).subquery()
-    return _students(board.course_id, only).subquery()
+@lru_cache(32)  # building them takes as long as ranking a few thousand players
+def _queries(board: Board) -> tuple[sa.Executable, sa.Executable]:
+    """Everyone's key and score in order of name, and the rest of a Row for some keys."""
+    everyone, some = (
+        (_students(board.course_id, only) if board.course_id else _players(board, only)).subquery()
+        for only in (False, True)
+    )
+    scores = sa.select(everyone.c.key, _figures(board, everyone)[0])
+    details = sa.select(*some.c["key", "id", "name"], *_figures(board, some)[1:])
+    return scores.order_by(everyone.c.name, everyone.c.id), details
 
 
 def _read(connection: sa.Connection, board: Board, viewer_id: int | None, limit: int) -> Standings:
@@ -129,15 +137,14 @@ def _read(connection: sa.Connection, board: Board, viewer_id: int | None, limit:
         enrolled = {"course_id": board.course_id, "player_id": viewer_id}
         own_key = connection.scalar(sa.select(ENROLMENT.c.entry_id).filter_by(**enrolled))
 
-    who, sign = _who(board), -1 if board.role == "nature" else 1
-    query = sa.select(who.c.key, _figures(board, who, viewer_id)[0]).order_by(who.c.name, who.c.id)
-    scores = {key: score for key, score in connection.execute(query).all() if score is not None}
+    (scoring, detailing), viewer = _queries(board), {"viewer": viewer_id}
+    found, sign = connection.execute(scoring, viewer).all(), -1 if board.role == "nature" else 1
+    scores = {key: score for key, score in found if score is not None}
     ranks = {key: rank for rank, key in with_ranks(scores, lambda key: sign * scores[key])}
     top = list(ranks)[:limit]
 
-    who, rows = _who(board, [*top, *ranks.keys() & {own_key}]), {}
-    details = sa.select(who.c.key, who.c.id, who.c.name, *_figures(board, who, viewer_id)[1:])
-    for key, player_id, name, mistakes, *best_game in connection.execute(details):
+    shown, rows = viewer | {"keys": [*top, *ranks.keys() & {own_key}]}, {}
+    for key, player_id, name, mistakes, *best_game in connection.execute(detailing, shown):
         rows[key] = Row(ranks[key], player_id, name, tidy(scores[key]), tidy(mistakes), *best_game)
     return Standings([rows[key] for key in top], rows.get(own_key), len(ranks))
 

@@ -20,6 +20,7 @@ _HIDDEN_STUDENTS = sa.select(_ENROLMENT.c.player_id).where(
 _HIDDEN = _HIDDEN_STUDENTS.union_all(
     sa.select(_PLAYER.c.id).where(_PLAYER.c.author_id.in_(_HIDDEN_STUDENTS))
 )
+_REMOVED = sa.select(_ENTRY.c.id).where(_ENTRY.c.removed)
 # The earliest freeze among the courses of a player, or of a bot's author.
 _FROZEN_AT = (
     sa.select(sa.func.min(COURSE.c.frozen_at))
@@ -29,25 +30,27 @@ _FROZEN_AT = (
         _ENROLMENT.c.player_id == sa.func.coalesce(_PLAYER.c.author_id, _PLAYER.c.id),
     )
     .join(COURSE, COURSE.c.id == _ENROLMENT.c.course_id)
-    .join(_ENTRY, _ENTRY.c.id == _ENROLMENT.c.entry_id)
-    .where(~COURSE.c.archived, ~_ENTRY.c.removed)
+    .where(~COURSE.c.archived, _ENROLMENT.c.entry_id.not_in(_REMOVED))
 )
 _ANY_FROZEN = _RUNNING.where(COURSE.c.frozen_at.is_not(None)).exists()
 
 
 def visible(
-    player_id: sa.ColumnElement[int], finished_at: sa.ColumnElement[Any], viewer_id: int | None
+    player_id: sa.ColumnElement[int],
+    finished_at: sa.ColumnElement[Any],
+    viewer_id: sa.ColumnElement[int] | None = None,
 ) -> sa.ColumnElement[bool]:
     """Whether a result may count on a board that this viewer sees. Their own always does.
 
     It is one limit on `finished_at` for each player, so an index skips whatever came later.
     """
     frozen_at = _FROZEN_AT.where(_PLAYER.c.id == player_id).correlate_except(
-        _PLAYER, _ENROLMENT, _ENTRY, COURSE
+        _PLAYER, _ENROLMENT, COURSE
     )
     never = sa.literal(NEVER, finished_at.type)
+    own = [] if viewer_id is None else [(player_id.in_(household(viewer_id)), never)]
     return finished_at <= sa.case(
-        (player_id.in_(household(viewer_id or 0)), never),
+        *own,
         (player_id.in_(_HIDDEN), sa.null()),
         (_ANY_FROZEN, sa.func.coalesce(frozen_at.scalar_subquery(), never)),
         else_=never,

@@ -22,6 +22,7 @@ from app.site import Site
 
 BATCH = 10  # games in one search, which players' own searches may have to wait for
 LOOKED_UP = 1000  # games at once, since finding them passes over all that are reviewed
+REST_SECONDS = 0.1  # between batches, which leaves most of the server to its players
 PATIENCE_SECONDS = 0.05  # for the last few games
 
 
@@ -113,6 +114,7 @@ async def _review_all(site: Site, venue: str) -> None:
         for start in range(0, len(ids), BATCH):
             logs = await site.db.read(partial(_read_logs, ids=ids[start : start + BATCH]))
             await _store(site, await site.compute.run(Cost.SEARCH, _costly_moves, logs))
+            await asyncio.sleep(REST_SECONDS if start + BATCH < len(ids) else 0)
 
 
 def _read_logs(connection: sa.Connection, ids: list[str]) -> list[_Log]:

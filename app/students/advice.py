@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -23,6 +24,7 @@ class Claim(NamedTuple):
     doubt: str = ""
 
 
+@lru_cache(2**14)  # staff come back to the page as the claims come in
 def _name_key(name: str | None) -> str:
     return " ".join(sorted(_WORD.findall(folded(name or ""))))
 

@@ -88,5 +88,15 @@ def alike(
     ]
 
 
+def read_shapes(connection: sa.Connection, course_id: int) -> list[Student]:
+    """The class list, where the first who lacks the same identifiers stands in for each student."""
+    first = sa.func.min(ENTRY.c.id)
+    query = sa.select(first, sa.func.count()).where(on_class_list(course_id), ~ENTRY.c.removed)
+    query = query.group_by(*(each.is_(None) for each in ENTRY.c[IDENTIFIERS])).order_by(first)
+    counts = dict(connection.execute(query).all())
+    firsts = read_by_ids(connection, list(counts))
+    return [each.student for each in firsts for _ in range(counts[each.id])]
+
+
 def read_page(connection: sa.Connection, ids: list[int], page: int, size: int) -> list[Listed]:
     return read_by_ids(connection, ids[(page - 1) * size : page * size])

@@ -49,6 +49,9 @@ def test_exports_keep_zeros_blanks_and_text_apart(course):
     course.assign(title="Later", due_at=in_hours(9))
     course.attempt(course.script_of(ada), overdue, 1)
     course.attempt(course.script_of(jose), overdue, 0)
+    course.enrol("Name,Email\nZoe Nil,zoe@example.edu\nZak Nil,zak@example.edu\n")
+    offer = course.pages.get(f"{course.path}/grades").text
+    assert offer.count("There is none for Zoe Nil and 1 more") == 3  # Moodle goes by email
     address = f"{course.path}/grades/export"
     rows = table(course.pages.get(address))
     assert [[row[0], row[1], *row[-2:]] for row in rows[1:4]] == [
