@@ -8,6 +8,13 @@ from tests.server import Server
 
 PATIENCE_MS = 30_000  # a busy machine is no fault
 expect.set_options(timeout=PATIENCE_MS)
+# A test is quicker than a person, and would otherwise press things before their scripts have run.
+HIDDEN_UNTIL_LOADED = """{
+  const veil = new CSSStyleSheet();
+  veil.replaceSync("body { visibility: hidden }");
+  document.adoptedStyleSheets = [veil];
+  addEventListener("load", () => { document.adoptedStyleSheets = []; });
+}"""
 
 
 def pytest_addoption(parser):
@@ -92,6 +99,7 @@ def open_page(browser):
             base_url=server.classroom_url, viewport=size, has_touch=phone, **options
         )
         context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(HIDDEN_UNTIL_LOADED)
         contexts.append(context)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))

@@ -11,7 +11,6 @@ from tests.pages import answer, assert_accessible, assert_fits
 from tests.server import COMMAND, PASSWORD, PROJECT
 
 CANVAS = Path(__file__).parent.parent / "data" / "rosters" / "canvas_gradebook.csv"
-PATIENTLY = {"timeout": 30_000}
 
 
 def press(page, name):
@@ -44,8 +43,9 @@ def test_a_week_from_the_first_start_to_the_export(own_server, open_page):
     press(prof, "Start the course")
 
     follow(prof, "Import your class list")
+    expect(prof.get_by_label("A file")).to_be_visible()
     prof.get_by_label("A file").set_input_files(CANVAS)
-    expect(prof.locator("#preview")).to_contain_text("Nothing is stored yet", **PATIENTLY)
+    expect(prof.locator("#preview")).to_contain_text("Nothing is stored yet")
     assert_accessible(prof)
     press(prof, "Import")
     links = downloaded(prof, prof.get_by_role("link", name="Download personal links"))
@@ -56,19 +56,19 @@ def test_a_week_from_the_first_start_to_the_export(own_server, open_page):
     prof.get_by_label("Guess the threshold").check()
     prof.get_by_label("Due").fill("2090-07-01T23:59")
     press(prof, "Assign")
-    expect(prof.locator(".homework")).to_contain_text("1 Jul 2090, 23:59 CEST", **PATIENTLY)
+    expect(prof.locator(".homework")).to_contain_text("1 Jul 2090, 23:59 CEST")
     prof.goto("/sandbox?kind=thresholds&r=31&role=nature&opponent=halving")
     follow(prof, "Assign it as homework")
     prof.get_by_label("Title").fill("Our own")
     press(prof, "Assign")
-    expect(prof.locator(".homework .card")).to_have_count(2, **PATIENTLY)
+    expect(prof.locator(".homework .card")).to_have_count(2)
     code = prof.locator("header.course b").inner_text()
     follow(prof, "Dashboard")
-    expect(prof.locator(".tiles .idle b")).to_have_text(str(len(links)), **PATIENTLY)
+    expect(prof.locator(".tiles .idle b")).to_have_text(str(len(links)))
 
     phone = open_page(own_server, path_of(first["Link"]), phone=True, color_scheme="dark")
     press(phone, "Yes, open my course")
-    expect(phone.locator(".homework")).to_contain_text("3 attempts left", **PATIENTLY)
+    expect(phone.locator(".homework")).to_contain_text("3 attempts left")
     assert_fits(phone)
     assert_accessible(phone)
     phone.get_by_role("button", name="Start").first.click()
@@ -83,33 +83,31 @@ def test_a_week_from_the_first_start_to_the_export(own_server, open_page):
     other.get_by_label("Your real name").fill(second["Name"])
     other.get_by_label("Student ID or email").fill(second["Student ID"])
     press(other, "Join the course")
-    expect(other.get_by_role("button", name="Start").first).to_be_disabled(**PATIENTLY)
+    expect(other.get_by_role("button", name="Start").first).to_be_disabled()
 
     # The dashboard has stayed open meanwhile.
     prof.bring_to_front()
     prof.get_by_label("Search").fill("half typed")
-    expect(prof.locator("#claims")).to_be_visible(**PATIENTLY)
+    expect(prof.locator("#claims")).to_be_visible()
     expect(prof.locator(".tiles .idle b")).to_have_text(str(len(links) - 1))
     expect(prof.get_by_label("Search")).to_have_value("half typed")
     assert_accessible(prof)
     follow(prof, "Approve 1 name")
     press(prof, "Apply these decisions")
-    expect(prof.get_by_text("to approve")).to_have_count(0, **PATIENTLY)
+    expect(prof.get_by_text("to approve")).to_have_count(0)
     other.reload()
     expect(other.get_by_role("button", name="Start").first).to_be_enabled()
 
     follow(prof, first["Name"])
     follow(prof, "Guess the threshold")
-    expect(prof.locator(".histogram rect")).to_have_count(1, **PATIENTLY)
-    expect(prof.locator("#costly")).to_contain_text(
-        re.compile("like this|No finished"), **PATIENTLY
-    )
+    expect(prof.locator(".histogram rect")).to_have_count(1)
+    expect(prof.locator("#costly")).to_contain_text(re.compile("like this|No finished"))
     prof.go_back()
     prof.get_by_text("Extend, or set the grade").last.click()
     prof.get_by_label("Override the points").last.fill("7.5")
     prof.get_by_label("Reason").last.fill("Shown in class")
     prof.get_by_role("button", name="Save", exact=True).last.click()
-    expect(prof.get_by_text("set by staff")).to_be_visible(**PATIENTLY)
+    expect(prof.get_by_text("set by staff")).to_be_visible()
 
     follow(prof, "Grades")
     rows = downloaded(prof, prof.get_by_role("button", name="Canvas"))

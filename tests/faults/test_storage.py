@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from random import Random
 
 import psutil
@@ -37,13 +37,17 @@ def locked_database(server):
 @contextmanager
 def read_only(server):
     """As when a disk is mounted again read-only. Permissions would not stop an open file."""
-    files = [server.data / f"mistakebound.db{ending}" for ending in ("", "-wal")]
-    if not shutil.which("chattr") or subprocess.call(["chattr", "+i", *files]):
-        pytest.skip("only root on Linux can make an open file read-only")
-    try:
-        yield
-    finally:
-        subprocess.check_call(["chattr", "-i", *files])
+    files = [server.data / f"mistakebound.db{ending}" for ending in ("", "-wal", "-probe")]
+    with files[-1].open("wb", buffering=0) as probe:
+        if not shutil.which("chattr") or subprocess.call(["chattr", "+i", *files]):
+            pytest.skip("only root on Linux can make an open file read-only")
+        try:
+            with suppress(PermissionError):
+                probe.write(b"x")
+                pytest.skip("this file system goes on writing to an open file")
+            yield
+        finally:
+            subprocess.check_call(["chattr", "-i", *files])
 
 
 @contextmanager
