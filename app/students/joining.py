@@ -28,9 +28,14 @@ class Invitee(NamedTuple):
 
     @property
     def stranger(self) -> Listed | None:
-        """Someone else who has used this browser, as far as the class lists can tell."""
-        known = (each for each in self.elsewhere if each.verified)
-        return next((e for e in known if e.student.contradicts(self.entry.student)), None)
+        """Someone else who has used this browser, as far as the class lists can tell.
+
+        One email is one person, since each course may number its students in its own way.
+        """
+        invited = self.entry.student
+        email = invited.key("email")
+        known = (e for e in self.elsewhere if e.verified and e.student.contradicts(invited))
+        return next((e for e in known if not email or e.student.key("email") != email), None)
 
 
 def _entry_of(connection: sa.Connection, course_id: int, player_id: int) -> Listed | None:

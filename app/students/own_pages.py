@@ -55,7 +55,11 @@ async def offer_student_link(
     found = await joining.invitee(site, link, visitor)
     if found.current and found.current.id == found.entry.id:
         return redirect(request, f"/courses/{found.course.id}")
-    return render(request, "students/link.html", stranger=found.stranger, **found._asdict())
+    places = await access.places_of(site, visitor) if visitor else []
+    at_stake = [each.course.title for each in places if each.course.id != found.course.id]
+    return render(
+        request, "students/link.html", stranger=found.stranger, at_stake=at_stake, **found._asdict()
+    )
 
 
 @router.post("/s/{link}")
