@@ -24,7 +24,7 @@ class NumberLine(Board):
     def at(self, x: int) -> str:
         return cell_centre(x, self.hypotheses.size)
 
-    def edge(self, cells: int) -> str:
+    def edge(self, cells: float) -> str:
         return cell_centre(cells - 0.5, self.hypotheses.size)
 
     @staticmethod

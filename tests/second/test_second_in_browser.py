@@ -94,6 +94,16 @@ def test_a_person_sits_as_nature(server, open_page, kind):
     assert_fits(page)
 
 
+def test_each_rule_that_has_erred_says_how_often(server):
+    with server.bot() as bot, server.guest() as visitor:
+        lied = {"kind": "thresholds", "r": 7, "lies": 1}
+        game = bot.post("/games", json={"role": "nature", "class": lied, "opponent": "halving"})
+        path = f"/games/{game.json()['id']}"
+        bot.put(f"{path}/rounds/1", json={"x": 3, "y": -1})
+        replay = visitor.get(bot.post(f"{path}/finish").json()["replay"])
+    assert replay.text.count(">1 error</text>") == 5  # the thresholds 3 to 7
+
+
 @pytest.mark.parametrize("level", ["one-lie", "lie-to-the-majority"])
 def test_a_phone_finishes_a_level_with_a_lie(server, open_page, level):
     page = open_page(server, f"/play/{level}", phone=True, reduced_motion="reduce")

@@ -21,6 +21,8 @@ from app.figures.number_line import NumberLine
 from app.figures.second.base import DealtBoard, Frame, ShortBoard
 from app.figures.second.drawing import Dial, Scale, line
 
+CAPTIONS = 20  # so many lines of text fit beside the bars of a number line
+
 
 class ExpertsBoard(ShortBoard):
     template = "boards/second/forecasters.html"
@@ -154,3 +156,10 @@ class LiedLine(NumberLine):
         errors = ledger_of(seen.space).totals
         edges = [0, *(np.flatnonzero(np.diff(errors)) + 1).tolist(), len(errors)]
         return [(low, high - low, int(errors[low])) for low, high in pairwise(edges)]
+
+    def captioned(self, first: int, count: int) -> list[float]:
+        """Where a run's errors are written: on each bar if there is room, else once, or not."""
+        size = self.hypotheses.size
+        if size <= CAPTIONS // 2:
+            return [rule + 0.5 for rule in range(first, first + count)]
+        return [first + count / 2] if count * CAPTIONS >= size else []
