@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app.engine.setup import stored_class
+from app.engine.setup import opponents, stored_class
 from app.levels.catalog import levels
 from app.play import history, service, showing
-from app.play.game import tidy
+from app.play.game import Terms, tidy
 from app.play.screen import Screen, aids_in
 from app.web.context import ThisSite, Visitor
 from app.web.rendering import from_htmx, render
@@ -26,11 +26,12 @@ async def list_games(
     return render(
         request,
         "play/games.html",
-        games=[game._asdict() for game in games[: history.PAGE]],
+        games=[game._asdict() | {"kind": Terms(game.venue).kind} for game in games[: history.PAGE]],
         page=page,
         more=len(games) > history.PAGE,
         levels=levels(),
         stored_class=stored_class,
+        opponents=opponents,
         tidy=tidy,
     )
 

@@ -154,6 +154,23 @@ def test_a_link_does_not_take_a_shared_computers_other_student_along_by_default(
     shared, (ada, jose, *_) = course.browser_of(course.enrol()[0]), other.enrol()
     ticked = ['value="true" checked' in shared.get(each["link"]).text for each in (ada, jose)]
     assert ticked == [True, False]
+    assert "this browser leaves <b>Learning theory</b>" in shared.get(jose["link"]).text
+
+
+@pytest.mark.parametrize(("email", "ticked"), [("ADA@example.edu", True), ("", False)])
+def test_one_email_is_one_student_whatever_each_course_numbers_them(course, other, email, ticked):
+    phone = course.browser_of(course.enrol()[0])
+    [ada] = other.enrol(f"Name,Student ID,Email\nAda Byron,B17,{email}\n")
+    assert ('value="true" checked' in phone.get(ada["link"]).text) == ticked
+
+
+def test_my_games_tell_homework_from_practice(course):
+    phone = course.browser_of(course.enrol()[0])
+    ok(phone.post("/play/fool-anyone"))
+    assert "Nature against SOA" in (listed := phone.get("/games").text)
+    assert ">graded<" not in listed
+    course.attempt_in_browser(phone, course.assign())
+    assert phone.get("/games").text.count(">graded<") == 1
 
 
 def test_a_device_link_names_the_courses_that_it_costs_and_takes_nothing_from_staff(course, server):
