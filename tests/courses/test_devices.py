@@ -164,6 +164,13 @@ def test_one_email_is_one_student_whatever_each_course_numbers_them(course, othe
     assert ('value="true" checked' in phone.get(ada["link"]).text) == ticked
 
 
+def test_a_device_link_explains_why_it_offers_ones_own_nickname(course, other):
+    ada = course.enrol()[0]
+    phone, laptop = course.browser_of(ada), course.browser_of(ada)
+    by_link(other, phone)
+    assert "a separate player with the same nickname" in laptop.get(device_link(phone)).text
+
+
 def test_my_games_tell_homework_from_practice(course):
     phone = course.browser_of(course.enrol()[0])
     ok(phone.post("/play/fool-anyone"))
