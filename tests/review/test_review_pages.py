@@ -21,6 +21,7 @@ def test_from_the_end_screen_to_the_better_move_and_on_from_there(server, open_p
     page.tap("text=Review the moves")
     page.get_by_role("heading", name="Round 2 cost 2").wait_for()
     assert "Pose" not in page.content()
+    assert page.locator(".overview .key").bounding_box()["height"] < 50  # two lines at most
     page.tap("text=Show the better moves")
     page.get_by_text("Pose 4 and label it").wait_for()
     assert page.locator("#better .asked").count() == 1
