@@ -102,7 +102,8 @@ async def download_grades(
     site: ThisSite, place: Staff, choices: Annotated[Choices, Query()]
 ) -> Response:
     chunks, media_type, suffix = await exports.grades(site, place.course, choices)
-    return download(chunks, media_type, f"{place.course.title} grades {choices.layout}{suffix}")
+    system = "" if suffix == f".{choices.layout}" else f" {choices.layout}"
+    return download(chunks, media_type, f"{place.course.title} grades{system}{suffix}")
 
 
 @router.get("/rounds/export")

@@ -87,6 +87,16 @@ def test_an_export_names_the_students_of_its_own_systems_list(course, layout, fi
     assert (again["unchanged"], again["added"], again["missing"]) == (len(students), [], [])
 
 
+@pytest.mark.parametrize(
+    ("layout", "name"), [("xlsx", "grades.xlsx"), ("moodle", "grades-moodle.csv")]
+)
+def test_an_exports_name_says_its_layout_once(course, layout, name):
+    course.enrol()
+    course.assign()
+    reply = ok(course.pages.get(f"{course.path}/grades/export?layout={layout}"))
+    assert f"Learning-theory-{name}" in reply.headers["content-disposition"]
+
+
 def test_a_freeze_holds_on_every_board_but_a_student_sees_their_own_score(course, bot):
     ada, jose, *_ = course.enrol()
     homework = course.assign()

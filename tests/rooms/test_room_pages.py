@@ -122,6 +122,7 @@ def test_a_course_records_who_took_part_but_no_rehearsal(server, staff, api, hos
 
     title = levels()["even-splits"].title
     dashboard = staff.get(f"{course.path}/dashboard").text
+    assert f">Live: {title}<" in dashboard  # homework may have the same title
     [results] = set(re.findall(r"/rooms/results/\d+", dashboard))
     assert "2 mistakes" in staff.get(results).text
     assert voter.get(results).status_code == 404
@@ -183,6 +184,14 @@ def test_learners_whom_the_race_cuts_short_share_a_place_whatever_their_pars(sta
     hall.reveal(1)
     board = ok(staff.get(hall.path)).text
     assert (board.count("<li><b>1</b>"), board.count("unfinished")) == (3, 3)
+
+
+def test_a_races_game_is_marked_as_one_and_not_as_unranked(server, hosted):
+    hall, phone = hosted(mode="race", level="first-game"), server.guest()
+    ok(phone.post("/r", data={"code": hall.code}))
+    hall.open(1)
+    for page in ok(phone.post(f"/r/{hall.code}/play")), phone.get("/games"):
+        assert re.findall(r'class="tag">(\w+)<', page.text) == ["race"]
 
 
 def test_a_replay_ends_when_its_player_is_removed(staff, hosted):
