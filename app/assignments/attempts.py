@@ -206,4 +206,20 @@ async def _may_watch(site: Site, viewer: Identity, game: LiveGame) -> bool:
     return place.is_staff or await site.db.first(own) is not None
 
 
+def _finished_as_another_player(player_id: int) -> sa.Select[str]:
+    """A student's finished attempts, in this player's courses alone."""
+    own, other, game = ENROLMENT.alias(), ENROLMENT.alias(), GAME.alias()
+    venue = sa.literal(f"{VENUE_KIND}:") + sa.cast(ASSIGNMENT.c.id, sa.String)
+    return (
+        sa.select(game.c.id)
+        .select_from(own)
+        .join(ENTRY, ENTRY.c.id == own.c.entry_id)
+        .join(other, other.c.entry_id == own.c.entry_id)
+        .join(ASSIGNMENT, ASSIGNMENT.c.course_id == own.c.course_id)
+        .join(game, (game.c.player_id == other.c.player_id) & (game.c.venue == venue))
+        .where(own.c.player_id == player_id, ~ENTRY.c.removed, game.c.finished_at.is_not(None))
+    )
+
+
 history.WATCHERS.append(_may_watch)
+history.ALSO_PLAYED.append(_finished_as_another_player)

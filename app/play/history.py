@@ -17,6 +17,8 @@ from app.site import Site
 PAGE = 50
 # Other features add who else may watch a game, such as a course's staff.
 WATCHERS: list[Callable[[Site, Identity, LiveGame], Awaitable[bool]]] = []
+# Each is given a player's id, and selects the ids of games that they played as another player.
+ALSO_PLAYED: list[Callable[[int], sa.Select[str]]] = []
 
 
 class Progress(NamedTuple):
@@ -51,9 +53,10 @@ async def progress(site: Site, player_id: int) -> dict[str, Progress]:
 async def games_of(site: Site, player_id: int, page: int) -> list[AnyRow]:
     """One page of games, the newest first, and one more if another page follows."""
     hidden = {"seed", "snapshot"}
+    also = (GAME.c.id.in_(games(player_id)) for games in ALSO_PLAYED)
     return await site.db.rows(
         sa.select(*(column for column in GAME.c if column.name not in hidden))
-        .where((GAME.c.player_id == player_id) | (GAME.c.rival_id == player_id))
+        .where(sa.or_(GAME.c.player_id == player_id, GAME.c.rival_id == player_id, *also))
         .order_by(GAME.c.created_at.desc())
         .offset((page - 1) * PAGE)
         .limit(PAGE + 1)

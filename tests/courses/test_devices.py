@@ -171,6 +171,27 @@ def test_a_device_link_explains_why_it_offers_ones_own_nickname(course, other):
     assert "a separate player with the same nickname" in laptop.get(device_link(phone)).text
 
 
+def test_my_games_have_a_students_attempts_from_any_device_but_only_in_its_courses(course, other):
+    ada, jose, *_ = course.enrol()
+    phone, laptop, classmate = (course.browser_of(each) for each in (ada, ada, jose))
+    by_link(other, phone)
+    here, there = course.assign(), other.assign()
+    games = [
+        course.attempt_in_browser(laptop, here),
+        course.attempt_in_browser(phone, here),
+        other.attempt_in_browser(phone, there),
+        ok(phone.post("/play/spam-filter")).url.path,
+    ]
+    lists = [browser.get("/games").text for browser in (phone, laptop, classmate)]
+    assert [[game in listed for game in games] for listed in lists] == [
+        [True, True, True, True],
+        [True, True, False, False],
+        [False, False, False, False],
+    ]
+    assert lists[0].count("Nature against Halving") == 3
+    ok(phone.get(f"{games[0]}/review"))
+
+
 def test_my_games_tell_homework_from_practice(course):
     phone = course.browser_of(course.enrol()[0])
     ok(phone.post("/play/fool-anyone"))
