@@ -22,7 +22,7 @@ DEFAULT_ROUNDS = 200
 MOST_ROUNDS_RACED_INLINE = 30
 
 
-def stored_class(spec: dict[str, Any]) -> HypothesisClass:
+def _stored_class(spec: dict[str, Any]) -> HypothesisClass:
     """The class of a stored game, which may be one that no request can name."""
     return Dataset(**spec) if spec["kind"] == "dataset" else read_class(spec)
 
@@ -130,6 +130,11 @@ class Setup:
         return ADVERSARIES[self.opponent] if self.opponent and self.role == "learner" else None
 
     @property
+    def built_in(self) -> type[BuiltIn] | None:
+        """Whichever of the two sits opposite the player."""
+        return self.learner or self.adversary
+
+    @property
     def pacemaker(self) -> type[Learner] | None:
         if isinstance(self.hypotheses, Dataset):
             return RowPerceptron
@@ -169,7 +174,7 @@ class Setup:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        hypotheses, target = stored_class(stored["hypotheses"]), stored["target"]
+        hypotheses, target = _stored_class(stored["hypotheses"]), stored["target"]
         target = None if target is None else hypotheses.read_hypothesis(target)
         return replace(cls(**stored), hypotheses=hypotheses, target=target)
 

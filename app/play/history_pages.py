@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app.engine.setup import opponents, stored_class
+from app.engine.setup import Setup
 from app.levels.catalog import levels
 from app.play import history, service, showing
 from app.play.game import Terms, tidy
@@ -26,12 +26,13 @@ async def list_games(
     return render(
         request,
         "play/games.html",
-        games=[game._asdict() | {"kind": Terms(game.venue).kind} for game in games[: history.PAGE]],
+        games=[
+            game._asdict() | {"kind": Terms(game.venue).kind, "setup": Setup.from_json(game.setup)}
+            for game in games[: history.PAGE]
+        ],
         page=page,
         more=len(games) > history.PAGE,
         levels=levels(),
-        stored_class=stored_class,
-        opponents=opponents,
         tidy=tidy,
     )
 

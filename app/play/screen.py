@@ -58,8 +58,7 @@ class Screen(NamedTuple):
 
     @property
     def built_in(self) -> type[BuiltIn] | None:
-        setup = self.game.position.setup
-        return setup.learner or setup.adversary
+        return self.game.position.setup.built_in
 
     @property
     def to_move(self) -> bool:

@@ -52,6 +52,9 @@ def check_and_play_on(server):
         assert (game["t"], game["score"]) == (len(log), pytest.approx(row.score))
         assert (game["status"] == "finished") == (row.finished_at is not None)
         assert not log or game["remaining"] in (log[-1].remaining, None)
+        assert any(game_id in ok(pages.get(f"/games?page={n}")).text for n in (1, 2, 3))
+        if row.level_id or not venue.startswith("room:"):  # a hall's own game has no one player
+            ok(pages.get(f"/games/{game_id}"))
         if row.finished_at:
             ok(pages.get(f"/games/{game_id}/replay"))
         elif venue.startswith("duel:"):
