@@ -64,7 +64,7 @@ def test_a_week_from_the_first_start_to_the_export(own_server, open_page):
     expect(prof.locator(".homework .card")).to_have_count(2)
     code = prof.locator("header.course b").inner_text()
     follow(prof, "Dashboard")
-    expect(prof.locator(".tiles .idle b")).to_have_text(str(len(links)))
+    expect(prof.locator(".headcounts .idle b")).to_have_text(str(len(links)))
 
     phone = open_page(own_server, path_of(first["Link"]), phone=True, color_scheme="dark")
     press(phone, "Yes, open my course")
@@ -89,7 +89,7 @@ def test_a_week_from_the_first_start_to_the_export(own_server, open_page):
     prof.bring_to_front()
     prof.get_by_label("Search").fill("half typed")
     expect(prof.locator("#claims")).to_be_visible()
-    expect(prof.locator(".tiles .idle b")).to_have_text(str(len(links) - 1))
+    expect(prof.locator(".headcounts .idle b")).to_have_text(str(len(links) - 1))
     expect(prof.get_by_label("Search")).to_have_value("half typed")
     assert_accessible(prof)
     follow(prof, "Approve 1 name")

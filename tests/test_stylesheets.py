@@ -1,0 +1,22 @@
+"""A board is drawn on many kinds of page, whose stylesheets must leave its classes alone."""
+
+import re
+
+import pytest
+
+from tests.server import PROJECT
+
+
+def classes_styled_everywhere(sheet):
+    """Those that some rule selects by their name alone."""
+    text = re.sub(r"/\*.*?\*/|\([^()]*\)", "", (PROJECT / f"static/{sheet}.css").read_text("utf-8"))
+    selectors = (each for rule in re.findall(r"([^{}]+)\{", text) for each in rule.split(","))
+    return {each.strip() for each in selectors if re.fullmatch(r"\s*\.[\w-]+\s*", each)}
+
+
+@pytest.mark.parametrize("page", ["courses", "play", "projector", "review", "room", "theory"])
+def test_a_page_and_a_board_share_no_class(page):
+    sheets = ["boards", "second"] + ["data"] * (page != "courses")  # a table is never homework
+    of_boards = set().union(*map(classes_styled_everywhere, sheets))
+    assert ".tiles" in of_boards
+    assert not of_boards & classes_styled_everywhere(page)
