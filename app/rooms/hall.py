@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from cachetools import LRUCache
@@ -20,7 +20,6 @@ from app.rooms.models import MEMBER, ROOM, TALLY, Room
 from app.site import Site
 
 # "closed" lies between the last vote and the truth; "interlude" between two games of one mode.
-Phase = Literal["lobby", "voting", "closed", "revealed", "interlude", "finished"]
 
 
 class Run(NamedTuple):
