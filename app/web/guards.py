@@ -53,23 +53,23 @@ class Guards:
         replaced = False
 
         async def send_with_headers(message: Message) -> None:
-            nonlocal replaced
-            if replaced:
-                return
             if message["type"] == "http.response.start":
-                if message["status"] == 413 and PLAIN_TEXT in message["headers"]:
-                    # Starlette's limit on bodies puts bare text in place of any handler's reply.
-                    request = Request(scope)
-                    refusal = await refuse(request, too_large(request))
-                    await refusal(scope, receive, send_with_headers)
-                    replaced = True
-                    return
                 message["headers"] = [*message["headers"], *headers]
                 if cookie := scope.get("set_cookie"):
                     message["headers"].append((b"set-cookie", cookie.encode()))
             await send(message)
 
-        return await app(scope, receive, send_with_headers)
+        # One function that called itself would keep each request in memory until a full sweep.
+        async def send_or_replace(message: Message) -> None:
+            nonlocal replaced
+            if message.get("status") == 413 and PLAIN_TEXT in message["headers"]:
+                # Starlette's limit on bodies puts bare text in place of any handler's reply.
+                replaced, request = True, Request(scope)
+                await (await refuse(request, too_large(request)))(scope, receive, send_with_headers)
+            elif not replaced:
+                await send_with_headers(message)
+
+        return await app(scope, receive, send_or_replace)
 
 
 def _from_another_site(scope: Scope) -> bool:
