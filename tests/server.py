@@ -20,6 +20,11 @@ START_SECONDS = 90
 TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # made once: it trusts only the tests' own proxy
 CLIENT = {"timeout": START_SECONDS, "trust_env": False, "verify": TLS}
 PASSWORD = "halving the experts"
+# What Python prints in a worker whose server was killed just as it started that worker.
+ORPHANED = re.compile(
+    r"Traceback .*\n(?: .*\n)*? .* in spawn_main\n(?: .*\n)*"
+    r"(?:EOFError|FileNotFoundError|_pickle.UnpicklingError)"
+)
 
 
 @cache
@@ -84,7 +89,8 @@ class Server(Clients):
 
     def __exit__(self, *_):
         self.stop()
-        assert "Traceback" not in "".join(self.output), "".join(self.output)
+        output = "".join(self.output)
+        assert "Traceback" not in ORPHANED.sub("", output), output
 
     def start(self):
         """After `kill`, it comes back on the same port."""
