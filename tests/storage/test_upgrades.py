@@ -46,7 +46,8 @@ def newer(own_server, tmp_path):
     later = Server(own_server.data)
     later.folder = tmp_path / "program"
     for part in ("app", "migrations", "templates", "static"):
-        shutil.copytree(PROJECT / part, later.folder / part)
+        half_written = shutil.ignore_patterns("*.pyc.*")  # by another test's first import
+        shutil.copytree(PROJECT / part, later.folder / part, ignore=half_written)
     (later.folder / "migrations/versions/9999_next.py").write_text(NEXT_MIGRATION)
     return later
 
