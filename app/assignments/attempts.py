@@ -6,11 +6,12 @@ from typing import NamedTuple, cast
 
 import sqlalchemy as sa
 
+from app import venues
 from app.accounts.service import Identity
 from app.assignments import grading, rules, service, work
 from app.assignments.grading import NO_GRADE, Grade
 from app.assignments.kinds import GAMES, KINDS
-from app.assignments.models import ASSIGNMENT, VENUE_KIND, Assignment
+from app.assignments.models import ASSIGNMENT, Assignment
 from app.courses import access, times
 from app.courses.access import Place
 from app.courses.models import COURSE, ENROLMENT, ENTRY, Course
@@ -136,10 +137,12 @@ def read_attempts(
 ) -> list[AnyRow]:
     players = access.players_of(entry_id)
     found: list[AnyRow] = []
-    for kind, venues in work.venues_by_kind(assignments).items():
+    for kind, of_kind in work.venues_by_kind(assignments).items():
         table = kind.table
         columns = table.c["id", "venue", "created_at", "finished_at", "result", "par"]
-        query = sa.select(*columns).where(table.c.venue.in_(venues), table.c.player_id.in_(players))
+        query = sa.select(*columns).where(
+            table.c.venue.in_(of_kind), table.c.player_id.in_(players)
+        )
         found += connection.execute(query.order_by(table.c.created_at))
     return found
 
@@ -196,7 +199,7 @@ async def _deal(site: Site, player_id: int, assignment: Assignment) -> Started:
 
 async def _may_watch(site: Site, viewer: Identity, game: LiveGame) -> bool:
     """The course's staff may, and so may the student under another of their players."""
-    if game.terms.kind != VENUE_KIND:
+    if game.terms.kind != "assignment":
         return False
     assignment = await service.by_id(site, int(game.terms.place))
     place = await access.place_in(site, viewer, assignment.course_id)
@@ -209,7 +212,7 @@ async def _may_watch(site: Site, viewer: Identity, game: LiveGame) -> bool:
 def _finished_as_another_player(player_id: int) -> sa.Select[str]:
     """A student's finished attempts, in this player's courses alone."""
     own, other, game = ENROLMENT.alias(), ENROLMENT.alias(), GAME.alias()
-    venue = sa.literal(f"{VENUE_KIND}:") + sa.cast(ASSIGNMENT.c.id, sa.String)
+    venue = sa.literal(venues.prefix("assignment")) + sa.cast(ASSIGNMENT.c.id, sa.String)
     return (
         sa.select(game.c.id)
         .select_from(own)

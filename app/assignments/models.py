@@ -3,9 +3,8 @@ from typing import Any
 
 from sqlmodel import Field, SQLModel
 
+from app import venues
 from app.db.columns import JsonText, table_of
-
-VENUE_KIND = "assignment"
 
 
 class Assignment(SQLModel, table=True):
@@ -37,7 +36,7 @@ class Assignment(SQLModel, table=True):
 
     @property
     def venue(self) -> str:
-        return f"{VENUE_KIND}:{self.id}"
+        return venues.name("assignment", self.id)
 
 
 class Adjustment(SQLModel, table=True):

@@ -7,6 +7,7 @@ from urllib.parse import parse_qs
 import orjson
 from pydantic import ValidationError
 
+from app import venues
 from app.engine import referee
 from app.engine.errors import Invalid, Refusal, cause_of
 from app.engine.position import Round
@@ -23,6 +24,8 @@ from app.play.schemas import MoveBody, NewGame, game_json, round_json
 from app.play.service import whole_move
 from mistakebound.client import Json, Refused
 from mistakebound.client.connection import encode_json
+
+RUN_ID = "local"
 
 
 class Engine:
@@ -79,14 +82,16 @@ class Engine:
                 return self._run_json()
             case ["gauntlets", _, "games", n]:
                 stage = self._run[int(n) - 1]
-                started = self._start(stage.setup(body.get("target")), stage.terms("gauntlet"))
+                terms = stage.terms(venues.name("run", RUN_ID))
+                started = self._start(stage.setup(body.get("target")), terms)
                 self._run_games[int(n)] = started["id"]
                 return started
             case ["records", name]:
                 return {"class": stages.record_stage(name, SEEDS).spec}
             case ["records", name, "games"]:
                 stage = stages.record_stage(name, SEEDS)
-                return self._start(stage.setup(body.get("target")), stage.terms("record"))
+                terms = stage.terms(venues.name("record", name))
+                return self._start(stage.setup(body.get("target")), terms)
         raise Invalid("Only a site can do this: leave out --local.")
 
     def _start_game(self, asked: NewGame) -> Json:
@@ -121,4 +126,4 @@ class Engine:
             stages.Line(n, stage, stages.Standing.of(games[n]) if n in games else None)
             for n, stage in enumerate(self._run, 1)
         ]
-        return run_json("local", lines, stages.score(lines))
+        return run_json(RUN_ID, lines, stages.score(lines))

@@ -5,12 +5,14 @@ from app.accounts import nicknames
 from app.accounts.service import Identity
 from app.bots import service, starter
 from app.engine.classes import read_class
+from app.gauntlet.service import venue_of
 from app.levels.catalog import levels
 from app.web.context import Member, ThisSite, Visitor, arrive, site_of
 from app.web.fields import RowId, Text
 from app.web.rendering import from_htmx, full_address, redirect, render
 
 router = APIRouter(prefix="/bots")
+RUN_TITLES = {venue_of("nature"): "As Nature", venue_of("learner"): "As the Learner"}
 
 
 async def _page(
@@ -25,6 +27,7 @@ async def _page(
         bots=await service.bots_of(site, author.id) if author else [],
         games=await service.recent_games(site, author.id) if author else [],
         runs=await service.recent_runs(site, author.id) if author else [],
+        run_titles=RUN_TITLES,
         longest=nicknames.LONGEST,
         levels=levels(),
         read_class=read_class,

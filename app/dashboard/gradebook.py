@@ -11,10 +11,11 @@ import sqlalchemy as sa
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
+from app import venues
 from app.assignments import grading
 from app.assignments import service as assignments
 from app.assignments.grading import Grade
-from app.assignments.models import VENUE_KIND, Assignment
+from app.assignments.models import Assignment
 from app.courses.models import Course
 from app.db.database import AnyRow
 from app.site import Site
@@ -74,7 +75,7 @@ class RecentGrades:
             site.events.listen(topic, self._count_homework)
 
     def _count_homework(self, venue: str) -> None:
-        if venue.startswith(VENUE_KIND):
+        if venues.kind_of(venue) == "assignment":
             self.changes[venue] += 1
 
 

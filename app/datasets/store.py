@@ -7,6 +7,7 @@ from functools import cached_property
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
+from app import venues
 from app.accounts import service as accounts
 from app.accounts.service import Identity
 from app.courses import access
@@ -68,7 +69,7 @@ class Opened:
 
 
 def venue_of(upload_id: str) -> str:
-    return f"data:{upload_id}"
+    return venues.name("data", upload_id)
 
 
 async def find(site: Site, viewer: Identity | None, upload_id: str) -> Opened | None:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from app import codes
+from app import codes, venues
 from app.accounts.models import PLAYER
 from app.accounts.service import Identity, household
 from app.courses.access import require_place
@@ -105,7 +105,7 @@ async def _latest(site: Site, condition: sa.ColumnElement[bool]) -> list[AnyRow]
 async def deal(
     site: Site, code: str, setup: Setup, clock: Clock, challenger_id: int, rival_id: int | None
 ) -> LiveGame:
-    game = await starting.deal(site, challenger_id, setup, Terms(f"duel:{code}"))
+    game = await starting.deal(site, challenger_id, setup, Terms(venues.name("duel", code)))
     if game.position.over:
         raise Invalid(f"class: {setup.hypotheses} leaves nothing to learn. Choose a larger one.")
     return game._replace(clock=clock, rival_id=rival_id)

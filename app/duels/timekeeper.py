@@ -13,6 +13,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from app import venues
 from app.db.columns import now
 from app.db.database import AnyRow
 from app.duels import service
@@ -119,8 +120,8 @@ class Timekeeper:
             task.cancel()
 
     def _game_finished(self, venue: str) -> None:
-        if venue.startswith("duel:"):
-            self._wake(venue.removeprefix("duel:"))
+        if venues.kind_of(venue) == "duel":
+            self._wake(venues.place_of(venue))
 
     def _wake(self, code: str) -> None:
         self._spawn(self._tend(code))

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from app import venues
 from app.errors import NotFound, Unavailable
 from app.gauntlet import service
 from app.site import Site
@@ -15,7 +16,7 @@ async def running(site: Site) -> AsyncIterator[None]:
     ended.put_nowait(None)  # whatever a crash left unscored
 
     def note(venue: str) -> None:
-        if venue.startswith(("run:", "record:")):
+        if venues.kind_of(venue) in ("run", "record"):
             ended.put_nowait(venue)
 
     async def keep_score() -> None:

@@ -20,7 +20,7 @@ class Run(SQLModel, table=True):
     )
 
     id: str = Field(primary_key=True)  # a secret: its page opens every replay
-    venue: str  # "gauntlet:nature", "gauntlet:learner", or an assignment's
+    venue: str  # a gauntlet or an assignment
     player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", index=True)  # the author
     bot_id: int = Field(foreign_key="player.id", ondelete="CASCADE")  # who holds the seat
     request_key: str | None

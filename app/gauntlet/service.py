@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from app import venues
 from app.accounts.models import PLAYER
 from app.accounts.service import Identity
 from app.db.columns import now
@@ -34,11 +35,11 @@ class Scored(NamedTuple):
 
 
 def venue_of(role: Role) -> str:
-    return f"gauntlet:{role}"
+    return venues.name("gauntlet", role)
 
 
 def record_venue(size: records.Size) -> str:
-    return f"record:{stages.record_name(size)}"
+    return venues.name("record", stages.record_name(size))
 
 
 def _read(connection: sa.Connection, run_id: str) -> Scored:
@@ -160,8 +161,8 @@ async def start_game(site: Site, bot_id: int, run_id: str, n: int, target: Any) 
             return await games.get(started.game_id)
         setup = stage.setup(target)
         size = records.size_of(setup) if run.venue == venue_of("nature") else None
-        terms = stage.terms(record_venue(size), True) if size else stage.terms(f"run:{run_id}")
-        game = await starting.deal(site, bot_id, setup, terms)
+        venue = record_venue(size) if size else venues.name("run", run_id)
+        game = await starting.deal(site, bot_id, setup, stage.terms(venue, ranked=bool(size)))
 
         def store_once(connection: sa.Connection) -> str:
             run, lines = _read(connection, run_id)
@@ -183,8 +184,8 @@ async def score_complete_runs(site: Site, venue: str | None = None) -> None:
     idle = sa.select(RUN.c.id, RUN.c.stages, started).where(
         RUN.c.finished_at.is_(None), ~playing.exists()
     )
-    if venue and venue.startswith("run:"):
-        idle = idle.where(RUN.c.id == venue.removeprefix("run:"))
+    if venue and venues.kind_of(venue) == "run":
+        idle = idle.where(RUN.c.id == venues.place_of(venue))
     for run_id, games, count in await site.db.rows(idle):
         if count == len(games):
             await find(site, run_id)

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from markupsafe import Markup
 from pydantic import BaseModel, ConfigDict, Field
 
+from app import venues
 from app.engine.classes import read_class
 from app.engine.setup import Role, Setup
 from app.engine.solver.par import ParKind
@@ -53,7 +54,7 @@ class Level(BaseModel):
 
     @property
     def venue(self) -> str:
-        return f"level:{self.id}"
+        return venues.name("level", self.id)
 
     @property
     def lucky(self) -> bool:

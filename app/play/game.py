@@ -3,6 +3,7 @@
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
+from app import venues
 from app.engine.position import Position
 from app.engine.review.game import has_hints
 from app.engine.setup import Role, other_seat
@@ -11,11 +12,10 @@ from app.levels.catalog import Level, levels
 from app.play.clock import Clock
 
 Better = Literal["higher", "lower"]
-SANDBOX = "sandbox"
 
 
 class Terms(NamedTuple):
-    venue: str = SANDBOX  # where it is played, as "kind:id". A leaderboard ranks one venue.
+    venue: str = venues.SANDBOX
     level_id: str | None = None  # the level whose lesson and aids it shows
     ranked: bool = False
     helped: bool = False  # the player had seen a better move on this level
@@ -25,13 +25,13 @@ class Terms(NamedTuple):
     given: int = 0  # opening rounds, which the player did not choose
 
     @property
-    def kind(self) -> str:
-        return self.venue.partition(":")[0]
+    def kind(self) -> venues.Kind:
+        return venues.kind_of(self.venue)
 
     @property
     def place(self) -> str:
         """Which venue of its kind: a room's code, say."""
-        return self.venue.split(":")[1]
+        return venues.place_of(self.venue)
 
     @classmethod
     def of(cls, level: Level) -> "Terms":
@@ -82,7 +82,7 @@ class LiveGame(NamedTuple):
     @property
     def offers_hints(self) -> bool:
         """Only in a player's own practice: never in graded games, rooms or duels."""
-        practice = self.terms.venue in (SANDBOX, self.level and self.level.venue)
+        practice = self.terms.kind in ("level", "sandbox")
         return practice and self.position.setup.opponent is not None and has_hints(self.position)
 
     @property

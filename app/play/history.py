@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from app import venues
 from app.accounts.service import Identity
 from app.db.database import AnyRow
 from app.errors import Forbidden, NotFound
 from app.levels.catalog import levels
-from app.play.game import SANDBOX, LiveGame, shortfall, stars, tidy
+from app.play.game import LiveGame, shortfall, stars, tidy
 from app.play.live import NO_SUCH_GAME, LiveGames
 from app.play.models import GAME
 from app.site import Site
@@ -28,18 +29,18 @@ class Progress(NamedTuple):
 
 
 def _played_alone(player_id: int) -> sa.ColumnElement[bool]:
-    venues = [SANDBOX, *(level.venue for level in levels().values())]
-    return (GAME.c.player_id == player_id) & GAME.c.venue.in_(venues)
+    practice = [venues.SANDBOX, *(level.venue for level in levels().values())]
+    return (GAME.c.player_id == player_id) & GAME.c.venue.in_(practice)
 
 
 async def progress(site: Site, player_id: int) -> dict[str, Progress]:
     """How the player stands on each level that they have opened."""
     columns = GAME.c.venue, GAME.c.result, GAME.c.par, GAME.c.finished_at.is_(None)
-    query = sa.select(*columns).where(_played_alone(player_id), GAME.c.venue != SANDBOX)
+    query = sa.select(*columns).where(_played_alone(player_id), GAME.c.venue != venues.SANDBOX)
     standing: dict[str, Progress] = {}
     gaps: dict[str, float] = {}
     for venue, result, par, is_open in await site.db.rows(query.distinct()):
-        level = levels()[venue.partition(":")[2]]
+        level = levels()[venues.place_of(venue)]
         known = standing.get(level.id, Progress())
         if result is not None and (gap := shortfall(level.role, result, par)) < gaps.get(
             venue, gap + 1
@@ -87,9 +88,9 @@ async def watchable(site: Site, viewer: Identity | None, game_id: str, key: str 
             return game
     level, result = game.level, game.result
     record = game.terms.par_kind == "best_known" and (result or 0) > (game.par or 0)
-    if game.position.over and game.terms.venue == SANDBOX and not record:
+    if game.position.over and game.terms.kind == "sandbox" and not record:
         return game  # no page lists these, so its player has shared the address
-    if level is None or game.terms.venue != level.venue or result is None:
+    if level is None or game.terms.kind != "level" or result is None:
         raise NotFound(NO_SUCH_GAME)
     own = (await progress(site, viewer.id)).get(level.id) if viewer else None
     if own is None or own.best is None or shortfall(level.role, own.best, result) > 0:

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
+from app import venues
 from app.engine.setup import Setup
 from app.levels.catalog import levels
 from app.play import history, service, showing
-from app.play.game import Terms, tidy
+from app.play.game import tidy
 from app.play.screen import Screen, aids_in
 from app.web.context import ThisSite, Visitor
 from app.web.rendering import from_htmx, render
@@ -27,7 +28,8 @@ async def list_games(
         request,
         "play/games.html",
         games=[
-            game._asdict() | {"kind": Terms(game.venue).kind, "setup": Setup.from_json(game.setup)}
+            game._asdict()
+            | {"kind": venues.kind_of(game.venue), "setup": Setup.from_json(game.setup)}
             for game in games[: history.PAGE]
         ],
         page=page,

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from cachetools import LRUCache
 
+from app import venues
 from app.db.columns import now
 from app.engine.position import Round
 from app.engine.reading import freeze
@@ -139,7 +140,7 @@ class Hall:
 
 
 def venue_of(room: Room) -> str:
-    return f"room:{room.code}:{room.number}"
+    return venues.name("room", room.code, room.number)
 
 
 def seconds_left(room: Room) -> float | None:

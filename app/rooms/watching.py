@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 
+from app import venues
 from app.accounts.service import Identity
 from app.play.game import LiveGame
 from app.rooms import service
@@ -12,10 +13,11 @@ from app.site import Site
 
 async def may_watch(site: Site, viewer: Identity, game: LiveGame) -> bool:
     """Staff see any. Members see the hall's own once it is over, and one that is being shown."""
-    kind, *name = game.terms.venue.split(":")
-    if kind != "room":
+    if game.terms.kind != "room":
         return False
-    query = ROOM.select().where(ROOM.c.code == name[0], ROOM.c.number == int(name[1]))
+    query = ROOM.select().filter_by(
+        code=game.terms.place, number=venues.number_of(game.terms.venue)
+    )
     room = await site.db.read(lambda connection: read_room(connection, query))
     if room is None:
         return False
