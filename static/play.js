@@ -16,15 +16,20 @@ function valueOf(field, axis) {
   return field.value === "" ? (lastPicked[axis] ?? Math.round((low + high) / 2)) : Number(field.value);
 }
 
+// The cursor is drawn first: asking for a preview would hold up that frame on a slow phone.
+function announce([field]) {
+  placeCursor(field.form);
+  const ask = () => moving() || field.dispatchEvent(new Event("input", { bubbles: true }));
+  requestAnimationFrame(() => setTimeout(ask));
+}
+
 function fill(fields, values) {
   const before = fields.map((field) => field.value).join();
   fields.forEach((field, axis) => {
     const [low, high] = range(field);
     field.value = Math.min(high, Math.max(low, Math.round(values[axis])));
   });
-  if (fields.map((field) => field.value).join() !== before) {
-    fields[0].dispatchEvent(new Event("input", { bubbles: true }));
-  }
+  if (fields.map((field) => field.value).join() !== before) announce(fields);
 }
 
 function nudge(fields, axis, step) {
@@ -47,12 +52,11 @@ function choose(tile) {
   const fields = tile.closest("form").querySelectorAll("[name=x]");
   const values = fields.length > 1 ? tile.dataset.set.split(" ") : [tile.dataset.set];
   fields.forEach((field, index) => { field.value = values[index]; });
-  fields[0].dispatchEvent(new Event("input", { bubbles: true }));
+  announce(fields);
 }
 
-// The cursor moves at once, ahead of the server's preview.
 function placeCursor(form) {
-  const cursor = form.querySelector(".cursor");
+  const cursor = form?.querySelector(".cursor");
   if (!cursor) return;
   const fields = fieldsOf(form);
   cursor.hidden = fields.some((field) => field.value === "" || !field.validity.valid);
@@ -65,7 +69,7 @@ function placeCursor(form) {
   });
 }
 
-document.addEventListener("input", ({ target }) => target.form && placeCursor(target.form));
+document.addEventListener("input", ({ target }) => placeCursor(target.form));
 
 document.addEventListener("pointermove", (event) => {
   if (event.buttons === 1 && !moving() && event.target.matches(".pick")) point(event.target, event);

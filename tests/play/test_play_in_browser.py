@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.pages import answer, assert_accessible, assert_fits, tap_board
+from tests.pages import answer, assert_accessible, assert_fits, ready, tap_board
+from tests.waiting import until
 
 # The second half of a double tap: once while the move is on its way, and once just after it.
 SECOND_TAPS = """() => {
@@ -9,6 +10,11 @@ SECOND_TAPS = """() => {
   for (const moment of ["htmx:before:response", "htmx:finally:request"]) {
     document.addEventListener(moment, tap, { once: true });
   }
+}"""
+NUDGE_AND_ANSWER_IN_ONE_FRAME = """async () => {
+  document.querySelector("[data-nudge='1']").click();
+  document.querySelector(".choice.errs").click();
+  for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
 }"""
 
 
@@ -31,6 +37,7 @@ def test_a_newcomer_on_a_phone_finishes_a_level_and_sees_their_name(server, open
     assert_fits(page)
     assert_accessible(page)
     page.get_by_role("link", name="Replay").last.click()
+    ready(page, "#frame")
     page.get_by_label("Previous round").click()
     expect(rounds := page.locator("#frame tbody tr")).to_have_count(3)
     expect(rounds.first).to_contain_text("2")
@@ -77,6 +84,19 @@ def test_a_double_tap_a_refresh_and_a_second_tab_repeat_nothing(server, open_pag
     answer(stale, stale.locator(".choice").last)
     page.reload()
     expect(rounds_shown(page)).to_have_count(2)
+
+
+def test_a_late_preview_does_not_cancel_the_move_that_overtook_it(server, open_page):
+    page = open_page(server, "/play/first-game")
+    tap_board(page, 8.5 / 16, 0.5)
+    expect(page.locator(".ask .x")).to_have_text("8")
+    held = []
+    page.route("**/rounds", lambda route: held.append(route))
+    page.evaluate(NUDGE_AND_ANSWER_IN_ONE_FRAME)
+    assert page.locator("body.moving").count()
+    until(lambda: page.title() and held)[0].continue_()  # routes fire only during a call
+    expect(rounds_shown(page)).to_have_count(1)
+    expect(rounds_shown(page)).to_contain_text("9")
 
 
 def test_a_move_made_while_the_server_is_down_is_retried(own_server, open_page):
