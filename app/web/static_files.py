@@ -21,7 +21,7 @@ class StaticFiles:
         self._bodies: dict[tuple[Path, bool], bytes] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = self._paths.get(scope["path"].partition("/static")[2])
+        path = self._paths.get(scope["path"].removeprefix(scope["root_path"]))
         if path is None:
             raise HTTPException(404)
         if scope["method"] not in ("GET", "HEAD"):
