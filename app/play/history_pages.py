@@ -55,7 +55,7 @@ async def replay(
     ended = t == last and game.position.over
     position = game.position if ended else await service.position_after(site, game, t)
     screen = Screen.of(game._replace(position=position), seat)
-    screen = screen._replace(scene=screen.scene._replace(aids=aids_in(game, seat)))
+    screen = screen._replace(scene=screen.scene._replace(aids=aids_in(game)))
     rounds = await service.latest_rounds(site, game, t)
     template = "play/replay_frame.html" if from_htmx(request) else "play/replay.html"
     return await showing.drawn(

@@ -44,7 +44,7 @@ class Screen(NamedTuple):
             seen,
             preview.x if preview else seen.x,
             view(before, seat) if before else None,
-            aids_in(game, seat),
+            aids_in(game),
         )
         return cls(game, level, scene, preview, not seen.over)
 
@@ -106,7 +106,7 @@ class Screen(NamedTuple):
         return "You beat par" if gap < 0 else "You made par"
 
 
-def aids_in(game: LiveGame, seat: Role | None) -> Collection[str]:
-    """A level may keep thinking aids from its Learner, until the game is over."""
+def aids_in(game: LiveGame) -> Collection[str]:
+    """A level may withhold aids from its Learner until the end, and so from onlookers too."""
     level = game.level
-    return level.aids if level and seat == "learner" and not game.position.over else EVERY_AID
+    return level.aids if level and level.role == "learner" and not game.position.over else EVERY_AID

@@ -5,6 +5,7 @@ import pytest
 from app.engine.classes import CLASSES
 from app.engine.setup import fitting_opponents
 from app.levels.catalog import levels
+from tests.bots.running import make_bot
 
 HTMX = {"HX-Request-Type": "partial"}
 
@@ -106,3 +107,13 @@ def test_ending_a_game_at_once_earns_no_star(guest):
     game = guest.post("/play/first-game").url.path
     assert "of 3 stars" not in guest.post(f"{game}/finish").text
     assert not re.search("[123] of 3 stars", guest.get("/").text)
+
+
+def test_watching_an_open_game_gives_no_aid_that_its_level_withholds(server, guest):
+    script = server.api(make_bot(guest, "Watched"))
+    game = f"/games/{script.post('/games', json={'level': 'guess-the-line'}).json()['id']}"
+    script.put(f"{game}/rounds/1", json={"prediction": 1}).raise_for_status()
+    forced_labels = "region only-plus"
+    assert forced_labels not in guest.get(f"{game}/replay").raise_for_status().text
+    script.post(f"{game}/finish").raise_for_status()
+    assert forced_labels in guest.get(f"{game}/replay?t=1").text
