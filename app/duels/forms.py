@@ -15,6 +15,10 @@ CLOCKS = {30: "30 seconds", MOVE_SECONDS: "2 minutes", 600: "10 minutes", 86_400
 ROUNDS = "30"  # so that Nature cannot bore the Learner into resigning
 
 
+def suits_a_duel(kind: str) -> bool:
+    return not examples_of(kind)[0].why_not_held()
+
+
 class RulesForm(NamedTuple):
     choices: Choices
     seats: str  # "match", or the challenger's role in a single game
@@ -46,12 +50,12 @@ class RulesForm(NamedTuple):
             self.rules()
         except Invalid as refusal:
             problem = refusal.detail
+        # An address can name any class. It stays in the list, beside the reason against it.
+        offered = [kind for kind in CLASSES if suits_a_duel(kind) or kind == self.choices.kind]
         return {
             "form": self,
             "choices": self.choices,
-            "classes": {
-                k: cls for k, cls in CLASSES.items() if not examples_of(k)[0].why_not_held()
-            },
+            "classes": {kind: CLASSES[kind] for kind in offered},
             "fields": fields_of(self.choices.kind),
             "clocks": CLOCKS,
             "problem": problem,

@@ -6,7 +6,7 @@ from starlette.datastructures import QueryParams
 from app.courses.access import places_of
 from app.db.database import AnyRow
 from app.duels import service, timekeeper, waiting
-from app.duels.forms import RulesForm
+from app.duels.forms import RulesForm, suits_a_duel
 from app.duels.turn_pages import POLL_SECONDS
 from app.engine.classes import read_class
 from app.engine.reading import whole
@@ -27,8 +27,12 @@ router = APIRouter(prefix="/duels")
 
 def _suited_to(bot: AnyRow) -> dict[str, str]:
     """The form's values for a first look at a bot."""
-    suited = {"kind": bot.kinds[0]} if bot.kinds else {}
-    return suited | ({"seats": other_seat(bot.roles[0])} if len(bot.roles) == 1 else {})
+    suited = {}
+    if kinds := list(filter(suits_a_duel, bot.kinds)):
+        suited["kind"] = kinds[0]
+    if len(bot.roles) == 1:
+        suited["seats"] = other_seat(bot.roles[0])
+    return suited
 
 
 @router.get("")

@@ -2,6 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
+from app.db.columns import NEVER
+from app.duels.models import PRESENCE
+from app.engine.classes import CLASSES, examples_of
 from tests.bots.running import download_starter, make_bot, waiting
 from tests.pages import assert_accessible, assert_fits, ready
 
@@ -122,3 +125,21 @@ def test_a_token_ends_when_revoked_or_renewed_and_only_its_author_can_do_that(se
     assert (works(token), works(renewed)) == (False, True)
     assert "revoked" in guest.post(f"{path}/revoke").text
     assert not works(renewed)
+
+
+def test_the_lobby_explains_a_class_that_two_players_cannot_play(guest):
+    for kind in CLASSES:
+        page = guest.get("/duels", params={"kind": kind}).text
+        assert f'<option value="{kind}" selected>' in page
+        refused = "notice bad" in page.partition('id="problem"')[2]
+        assert refused == bool(examples_of(kind)[0].why_not_held())
+
+
+def test_a_challenge_to_a_bot_starts_from_a_class_that_suits_a_duel(server, bot, guest):
+    kinds = ["pool", "words"]
+    bot.post("/waiting", json={"roles": ["learner"], "kinds": kinds}).raise_for_status()
+    lasting = PRESENCE.update().where(PRESENCE.c.kinds == kinds).values(until=NEVER)
+    [(bot_id,)] = server.sql(lasting.returning(PRESENCE.c.player_id))
+    page = guest.get("/duels", params={"rival": f"bot:{bot_id}"}).text
+    server.sql(PRESENCE.delete().filter_by(player_id=bot_id))
+    assert '<option value="words" selected>' in page
