@@ -27,7 +27,7 @@ class Piece(SQLModel, table=True):
     """About a megabyte, so that no one write keeps the moves of a game waiting."""
 
     upload_id: str = Field(foreign_key="upload.id", ondelete="CASCADE", primary_key=True)
-    part: str = Field(primary_key=True)  # "file", "rows:EDITION" or "sample:EDITION"
+    part: str = Field(primary_key=True)  # see app.datasets.store
     place: int = Field(primary_key=True)
     content: bytes = Field(sa_type=sa.LargeBinary)
 

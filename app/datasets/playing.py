@@ -39,7 +39,7 @@ async def start(site: Site, player: Identity, data: Opened) -> starting.Started:
         return starting.Started(await live.get(open_id), False)
     columns, choice, seed = data.outline.columns, data.chosen(), starting.new_seed()
     check_numbers(columns, choice)
-    sample = await store.read_pieces(site, data.id, f"sample:{data.row.edition}")
+    sample = await store.read_pieces(site, data.row, "sample")
     position = await site.compute.run(
         Cost.ARRAYS, deal, data.row.name, sample, columns, choice, seed
     )

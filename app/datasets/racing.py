@@ -115,7 +115,7 @@ class Runner:
         site, data = self.site, self.data
         async with site.part(Races).lines.turn(await site.compute.budget.account_of(player.id)):
             self.status = "running"
-            rows = await store.read_pieces(site, data.id, f"rows:{data.row.edition}")
+            rows = await store.read_pieces(site, data.row, "rows")
             work = partial(jobs.run_race, rows, data.outline, data.chosen())
             return await run_apart(work, partial(setattr, self, "progress"))
 

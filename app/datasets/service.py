@@ -93,7 +93,7 @@ async def original(site: Site, data: Opened) -> Iterator[bytes]:
     """The file as it was uploaded."""
     if not data.is_open_book:
         raise Forbidden("Only the person who uploaded a data set can download its file.")
-    return map(zlib.decompress, await store.read_pieces(site, data.id, "file"))
+    return map(zlib.decompress, await store.read_pieces(site, data.row, "file"))
 
 
 async def delete_all(site: Site, player: Identity) -> None:
@@ -111,12 +111,13 @@ async def hand_over(site: Site, giver_id: int, taker_id: int) -> None:
 async def export_all(site: Site, player: Identity) -> AsyncIterator[bytes]:
     """A JSON list of their uploads, each with its file."""
     own = UPLOAD.c.player_id.in_(accounts.household(player.person_id))
+    query = sa.select(*FACTS, UPLOAD.c.edition).where(own, UPLOAD.c.ready)
     yield b"["
-    for place, row in enumerate(await site.db.rows(sa.select(*FACTS).where(own, UPLOAD.c.ready))):
-        facts = orjson.dumps(row._asdict(), option=orjson.OPT_NON_STR_KEYS)
+    for place, row in enumerate(await site.db.rows(query)):
+        facts = orjson.dumps({str(column.name): row._mapping[column] for column in FACTS})
         yield b"," * bool(place) + facts[:-1] + b',"file_base64":"'
         rest = b""
-        for piece in await store.read_pieces(site, row.id, "file"):
+        for piece in await store.read_pieces(site, row, "file"):
             rest += await asyncio.to_thread(zlib.decompress, piece)
             whole = len(rest) - len(rest) % 3
             yield b64encode(rest[:whole])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -21,6 +22,7 @@ from app.play.models import GAME
 from app.site import Site
 from app.tables.table import Source
 
+Part = Literal["file", "rows", "sample"]
 EXAMPLE = "example"
 NO_SUCH_DATA = "There is no such data set, or it is not shared with you."
 GAMES_AT_ONCE = 50
@@ -100,33 +102,44 @@ def require_unchanged(connection: sa.Connection, data: Opened) -> AnyRow:
     return row
 
 
-async def add_pieces(site: Site, upload_id: str, part: str, pieces: Iterable[bytes]) -> None:
+def _stored_name(part: Part, edition: str) -> str:
+    """The file is kept once. The other parts come anew with each reading of it."""
+    return part if part == "file" else f"{part}:{edition}"
+
+
+async def add_pieces(
+    site: Site, upload_id: str, edition: str, part: Part, pieces: Iterable[bytes]
+) -> None:
+    insert = PIECE.insert().values(upload_id=upload_id, part=_stored_name(part, edition))
     for place, content in enumerate(pieces):
-        piece = PIECE.insert().values(upload_id=upload_id, part=part, place=place, content=content)
         try:
-            await write(site, piece)
+            await write(site, insert.values(place=place, content=content))
         except sa.exc.IntegrityError:
             raise NotFound(NO_SUCH_DATA) from None
 
 
-async def read_pieces(site: Site, upload_id: str, part: str) -> list[bytes]:
-    def read(connection: sa.Connection) -> list[bytes]:
-        query = sa.select(PIECE.c.content).join(UPLOAD).order_by(PIECE.c.place)
-        query = query.where(UPLOAD.c.id == upload_id, UPLOAD.c.ready, PIECE.c.part == part)
-        if part != "file":  # the pieces of an old edition may be half deleted
-            query = query.where(UPLOAD.c.edition == part.partition(":")[2])
-        return list(connection.scalars(query))
-
-    if pieces := await site.db.read(read):
+async def read_pieces(site: Site, upload: AnyRow, part: Part) -> list[bytes]:
+    query = sa.select(PIECE.c.content).join(UPLOAD).order_by(PIECE.c.place)
+    query = query.where(UPLOAD.c.id == upload.id, UPLOAD.c.ready)
+    query = query.where(PIECE.c.part == _stored_name(part, upload.edition))
+    if part != "file":  # the pieces of an old edition may be half deleted
+        query = query.where(UPLOAD.c.edition == upload.edition)
+    if pieces := await site.db.read(lambda connection: list(connection.scalars(query))):
         return pieces
     raise NotFound(NO_SUCH_DATA)
 
 
-async def drop_pieces(site: Site, upload_id: str, edition: str = "") -> None:
-    """All of them, or those of one edition."""
-    query = sa.select(PIECE.c.part, PIECE.c.place).filter_by(upload_id=upload_id)
-    for part, place in await site.db.rows(query.where(PIECE.c.part.endswith(edition))):
-        await write(site, PIECE.delete().filter_by(upload_id=upload_id, part=part, place=place))
+async def drop_unless_current(site: Site, upload_id: str, edition: str) -> None:
+    """Only the database knows which is current: a switch that failed may have been stored."""
+    current = sa.exists().where(UPLOAD.c.id == upload_id, UPLOAD.c.edition == edition)
+    await _drop_pieces(site, upload_id, PIECE.c.part.endswith(edition), ~current)
+
+
+async def _drop_pieces(site: Site, upload_id: str, *which: sa.ColumnElement[bool]) -> None:
+    """One to a write."""
+    chosen = PIECE.c.upload_id == upload_id, *which
+    for part, place in await site.db.rows(sa.select(PIECE.c.part, PIECE.c.place).where(*chosen)):
+        await write(site, PIECE.delete().where(*chosen).filter_by(part=part, place=place))
 
 
 async def drop_games(site: Site, upload_id: str, spared: sa.Select[int] | None = None) -> None:
@@ -143,7 +156,7 @@ async def drop_games(site: Site, upload_id: str, spared: sa.Select[int] | None =
 async def drop(site: Site, upload_id: str) -> None:
     await write(site, UPLOAD.update().filter_by(id=upload_id).values(ready=False))
     await drop_games(site, upload_id)
-    await drop_pieces(site, upload_id)
+    await _drop_pieces(site, upload_id)
     await write(site, UPLOAD.delete().filter_by(id=upload_id))
 
 

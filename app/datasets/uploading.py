@@ -76,7 +76,7 @@ async def read_again(site: Site, player: Identity, data: Opened, reading: Readin
     store.require_own(data)
     _require_private(data.row)
     async with _turn(site, player):
-        file = await store.read_pieces(site, data.id, "file")
+        file = await store.read_pieces(site, data.row, "file")
         prepared = await run_apart(partial(jobs.prepare_again, file, **reading.model_dump()))
     values = _facts(prepared, reading)
 
@@ -85,13 +85,12 @@ async def read_again(site: Site, player: Identity, data: Opened, reading: Readin
         connection.execute(UPLOAD.update().filter_by(id=data.id), values)
         connection.execute(RACE.delete().filter_by(upload_id=data.id))
 
-    stale = values["edition"]
     try:
         await _add_edition(site, data.id, values["edition"], prepared)
         await site.db.write(switch)
-        stale = data.row.edition
     finally:
-        await store.drop_pieces(site, data.id, stale)
+        for edition in (data.row.edition, values["edition"]):
+            await store.drop_unless_current(site, data.id, edition)
 
 
 def _require_private(upload: AnyRow) -> None:
@@ -138,7 +137,7 @@ async def _keep(
 
     await site.db.write(begin)
     try:
-        await store.add_pieces(site, upload_id, "file", prepared.file)
+        await store.add_pieces(site, upload_id, values["edition"], "file", prepared.file)
         await _add_edition(site, upload_id, values["edition"], prepared)
         await store.write(site, UPLOAD.update().filter_by(id=upload_id).values(ready=True))
     except Exception:
@@ -147,8 +146,8 @@ async def _keep(
 
 
 async def _add_edition(site: Site, upload_id: str, edition: str, prepared: jobs.Prepared) -> None:
-    await store.add_pieces(site, upload_id, f"rows:{edition}", prepared.rows)
-    await store.add_pieces(site, upload_id, f"sample:{edition}", prepared.sample)
+    await store.add_pieces(site, upload_id, edition, "rows", prepared.rows)
+    await store.add_pieces(site, upload_id, edition, "sample", prepared.sample)
 
 
 def _facts(prepared: jobs.Prepared, reading: Reading) -> dict[str, Any]:
