@@ -30,7 +30,8 @@ from tests.server import Server
 
 STOPS = [
     *(playing.games, playing.duels, playing.bots, playing.data),
-    *(teaching.accounts, teaching.courses, teaching.assignments, teaching.students, teaching.rooms),
+    *(teaching.accounts, teaching.courses, teaching.assignments, teaching.every_level),
+    *(teaching.students, teaching.rooms),
 ]
 # These leave work running in the background, which would count for the next route.
 LAST = ("export_rounds", "download_rounds", "show_costly_moves")

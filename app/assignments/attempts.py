@@ -21,6 +21,7 @@ from app.engine.errors import Invalid
 from app.engine.protocols import Cost
 from app.engine.review.opening import Opening, random_opening
 from app.engine.setup import Setup
+from app.engine.solver.budget import STEPS
 from app.engine.solver.par import ParKind
 from app.errors import Forbidden, NotFound, Unavailable
 from app.play import history, starting
@@ -30,7 +31,8 @@ from app.play.models import GAME
 from app.play.starting import Started
 from app.site import Site
 
-OPENING_TRIES = 8
+# For each try. A few openings take a hundred times as long as most, so it pays to draw again.
+OPENING_STEPS = [STEPS // 50] * 16 + [STEPS] * 8
 NOT_VERIFIED = "Graded work needs your personal link, or a name that the staff have approved."
 
 
@@ -177,11 +179,13 @@ def terms_of(assignment: Assignment) -> Terms:
     return Terms(assignment.venue, assignment.level_id, True, par=par, par_kind=kind, worst=worst)
 
 
-async def _draw_opening(site: Site, setup: Setup) -> Opening:
+async def _draw_opening(site: Site, setup: Setup, assignment: Assignment) -> Opening:
     """Never the plain position instead: its solution can be passed around."""
-    for _ in range(OPENING_TRIES):
-        seed = starting.new_seed()
-        if opening := await site.compute.run(Cost.SEARCH, random_opening, setup, seed):
+    for steps in OPENING_STEPS:
+        # A short search of a level's small class need not wait for the solver's processes to start.
+        cost = Cost.ARRAYS if assignment.level_id and steps < STEPS else Cost.SEARCH
+        seed, par = starting.new_seed(), assignment.par
+        if opening := await site.compute.run(cost, random_opening, setup, seed, par, steps):
             return opening
     raise Unavailable("The solver found no opening just now. Start again: no attempt was used.")
 
@@ -189,7 +193,7 @@ async def _draw_opening(site: Site, setup: Setup) -> Opening:
 async def _deal(site: Site, player_id: int, assignment: Assignment) -> Started:
     """A new game, stored unless an open one got in first."""
     setup, terms = Setup.from_json(assignment.spec), terms_of(assignment)
-    opening = await _draw_opening(site, setup) if assignment.random_openings else None
+    opening = await _draw_opening(site, setup, assignment) if assignment.random_openings else None
     rounds = opening.rounds if opening else ()
     terms = terms._replace(par=opening.par.value) if opening else terms
     game = await starting.deal(site, player_id, setup, terms, rounds)

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from app.assignments.suggesting import guessing_makes_par, suggest
+from app.assignments.rehearsals import rehearsal_of
+from app.assignments.suggesting import suggest
 from app.engine.errors import Invalid
-from app.engine.protocols import Cost
 from app.engine.reading import quote
-from app.engine.review.opening import random_opening
 from app.engine.setup import Role, Setup
 from app.engine.solver.par import Par
 from app.levels.catalog import Level, chapters, levels
@@ -69,21 +68,11 @@ async def game_task(
         par_kind = "best_known"
     if level is None:  # as in a level, Nature's game ends once no mistake is left to force
         setup = replace(setup, stop_when_won=setup.role == "nature")
-    openings = bool(
-        setup.learner
-        and par_kind == "optimal"
-        and await site.compute.run(Cost.SEARCH, random_opening, setup, starting.new_seed())
-    )
-    worst, cost = _worst(setup, level), Cost.SEARCH if setup.contenders else Cost.LIGHT
-    lucky = par_kind == "algorithm"
-    usual, slack, reach = await site.compute.run(cost, suggest, setup, par, lucky, worst, openings)
-    for_finishing = (
-        setup.role == "learner"
-        and par_kind == "optimal"
-        and await site.compute.run(max(setup.cost, Cost.ARRAYS), guessing_makes_par, setup, usual)
-    )
+    seen = await rehearsal_of(site, setup, par if par_kind == "optimal" else None)
+    worst = _worst(setup, level)
+    usual, slack, reach = suggest(setup, par, par_kind == "algorithm", worst, seen)
     if worst is not None:  # giving up earns nothing, even where par is the worst score
-        worst = setup.max_rounds + 1 if for_finishing else max(worst, usual + reach)
+        worst = setup.max_rounds + 1 if seen.guessing_makes_par else max(worst, usual + reach)
     return Task(
         level.title if level else f"{setup.hypotheses} against {opponent.replace('_', ' ')}",
         GAMES,
@@ -95,8 +84,8 @@ async def game_task(
         reach,
         level.id if level else None,
         worst,
-        openings,
-        for_finishing,
+        seen.openings,
+        seen.guessing_makes_par,
     )
 
 

@@ -26,7 +26,7 @@ def _careless(position: Position, rng: Random) -> Move:
 def play(assignment: Assignment, skill: float, seed: str) -> Sample:
     setup, terms, rng = Setup.from_json(assignment.spec), terms_of(assignment), Random(seed)
     rounds: list[Round] = []
-    if assignment.random_openings and (opening := random_opening(setup, seed)):
+    if assignment.random_openings and (opening := random_opening(setup, seed, assignment.par)):
         rounds += opening.rounds
         terms = terms._replace(par=opening.par.value, given=len(rounds))
     position = referee.resume(setup, seed, rounds)

@@ -4,6 +4,7 @@ import re
 import uuid
 from itertools import product
 
+from app.levels.catalog import levels
 from benchmarks.sites import LEVELS
 from benchmarks.tour.visit import AS_NATURE, COURSE, THRESHOLDS, Visit, call, find, last_part, post
 from tests.courses.classroom import ok
@@ -61,6 +62,19 @@ def assignments(visit: Visit) -> None:
     newest = max(each["id"] for each in call(api, "GET", listed)["assignments"])
     ok(visit.student.get(f"/gauntlet/homework/{newest}"))
     post(pages, f"{listed}/{newest}/delete")
+
+
+def every_level(visit: Visit) -> None:
+    """Each is set alone, and begun if the solver has to find an opening. Then all at once."""
+    api, listed = visit.owner_api, f"{COURSE}/assignments"
+    for level in levels():
+        made = call(api, "POST", listed, level=level)
+        if made["random_openings"]:
+            call(visit.student_api, "POST", f"{listed}/{made['id']}/attempts")
+        call(api, "DELETE", f"{listed}/{made['id']}")
+    spare = f"/courses/{call(api, 'POST', '/courses', title='All')['id']}"
+    post(visit.owner, f"{spare}/assignments", levels=list(levels()))
+    call(api, "DELETE", f"{spare}?title=All")
 
 
 def students(visit: Visit) -> None:

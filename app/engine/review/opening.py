@@ -7,7 +7,7 @@ from app.engine import referee
 from app.engine.errors import Unverified
 from app.engine.position import Position, Round
 from app.engine.setup import Setup
-from app.engine.solver.budget import Budget
+from app.engine.solver.budget import STEPS, Budget
 from app.engine.solver.par import Par, par_from
 
 DRAWS = 60
@@ -21,12 +21,17 @@ class Opening:
     par: Par  # exact, and with the mistakes of these rounds
 
 
-def random_opening(setup: Setup, seed: str) -> Opening | None:
-    """One or two rounds that leave most of the game to play. None without an exact par."""
+def random_opening(
+    setup: Setup, seed: str, full: float | None = None, steps: int = STEPS
+) -> Opening | None:
+    """One or two rounds that leave most of the game to play. None without an exact par.
+
+    `full` is the par of the whole game. If it is known, that saves the longest of the searches.
+    """
     if not setup.learner:
         return None
-    start, budget, rng = referee.start(setup, seed), Budget(), Random(f"{seed}:opening")
-    full = par_from(start, budget).value
+    start, budget, rng = referee.start(setup, seed), Budget(steps), Random(f"{seed}:opening")
+    full = full or par_from(start, budget).value
     if full is None or setup.hypotheses.why_not_posed():
         return None
     for length in [2] * DRAWS + [1] * DRAWS:  # in some games, two rounds leave too little
