@@ -27,7 +27,7 @@ PLAYERS = 20
 TURNS, TURN_SECONDS = 3, 3
 REGRADED = {
     "heat map": "/dashboard",
-    "Canvas export": "/grades/export?layout=canvas",
+    "Canvas export": "/grades/export?layout=canvas&empty_cells=true",
     "xlsx export": "/grades/export?layout=xlsx",
 }
 
@@ -88,7 +88,7 @@ async def measure(served: Served, headers: dict[str, str], students: int) -> Non
             while True:
                 await outdate()
                 await get("/dashboard")
-                await get("/grades/export?layout=canvas")
+                await get("/grades/export?layout=canvas&empty_cells=true")
                 await asyncio.sleep(1)
 
         spec = {"kind": "thresholds", "r": 63}

@@ -75,8 +75,12 @@ async def get_grades(site: ThisSite, place: StaffCaller) -> Response:
 async def export_grades(
     site: ThisSite, place: StaffCaller, choices: Annotated[Choices, Query()]
 ) -> Response:
-    """The grades as a file that a learning system imports. No grade is an empty cell."""
-    chunks, media_type, suffix = await exports.grades(site, place.course, choices)
+    """The grades as a file that a learning system imports, or for a spreadsheet.
+
+    A learning system's file has no empty cell: students and assignments with no grade are left
+    out. Where that takes several files, the reply is 422, and `files` has a `query` for each.
+    """
+    (chunks, media_type, suffix), _ = await exports.grades(site, place.course, choices)
     return download(chunks, media_type, f"grades{suffix}")
 
 

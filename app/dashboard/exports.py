@@ -1,46 +1,79 @@
 """A course's grades in a learning system's layout."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
+from itertools import compress, repeat
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
 from app.assignments import service as assignments
 from app.assignments.grading import NO_GRADE, Grade
+from app.assignments.models import Assignment
 from app.courses.models import ENTRY, Course
 from app.dashboard import activities, gradebook, overview
 from app.dashboard.activities import Activity
 from app.dashboard.gradebook import Column
 from app.db.columns import now
+from app.engine.errors import Invalid
 from app.rosters import exports
 from app.rosters.exports import LAYOUTS, Export
 from app.rosters.student import Student
 from app.site import Site
 from app.students import directory, entries
 
+NO_ASSIGNMENT = 0
+
 
 class Choices(BaseModel):
     layout: str = Field(default="csv", description=f"One of {', '.join(LAYOUTS)}.")
-    assignment: list[int] = Field(default=[], description="Only these. Else all of them.")
+    assignment: list[int] = Field(default=[], description="Only these, or 0 for none. Else all.")
     missing_as_zero: bool = Field(default=False, description="Once a student's deadline is past.")
     attendance: bool = Field(default=False, description="A column that counts rooms attended.")
     leave_out_lacking: bool = Field(
         default=False, description="Leave out students whom the system could not recognise."
     )
+    empty_cells: bool = Field(
+        default=False,
+        description="Give a learning system every student and column, with an empty cell for no "
+        "grade. Importing that can erase grades that were typed there.",
+    )
+
+
+class File(NamedTuple):
+    """Columns in which just the same students have a grade."""
+
+    titles: list[str]
+    students: int
+    query: str  # what asks for it
+
+
+class SeveralFiles(Invalid):
+    """One file would hold empty cells, which a learning system may take for erasing a grade."""
+
+    def __init__(self, files: list[File]) -> None:
+        super().__init__(
+            "Some students have a grade for only some of these assignments, and an empty cell can "
+            "erase a grade on import. Ask for each `query` in `files`, or add empty_cells=true.",
+            files=[each._asdict() for each in files],
+        )
+        self.files = files
 
 
 class _Cells(NamedTuple):
     """A column of the file."""
 
-    title: exports.Assignment
+    title: str
+    possible: float | None
     by_entry: Mapping[int, float | None]
     otherwise: float | None = None
+    assignment_id: int = NO_ASSIGNMENT
 
 
-def _points(column: Column, missing_as_zero: bool) -> _Cells:
+def _points(column: Column, title: str, missing_as_zero: bool) -> _Cells:
     assignment, grades = column
 
     @cache
@@ -49,50 +82,91 @@ def _points(column: Column, missing_as_zero: bool) -> _Cells:
         missed = missing_as_zero and grade.points is None and due and due < now()
         return 0 if missed else grade.points
 
-    title = exports.Assignment(assignment.title, assignment.points)
-    return _Cells(
-        title, dict(zip(grades, map(points, grades.values()), strict=True)), points(NO_GRADE)
-    )
+    by_entry = dict(zip(grades, map(points, grades.values()), strict=True))
+    return _Cells(title, assignment.points, by_entry, points(NO_GRADE), assignment.id)
 
 
 def _taking_part(held: list[Activity], in_detail: bool) -> Iterator[_Cells]:
     attended = Counter(key for each in held for key in each.results)
-    yield _Cells(exports.Assignment("Attendance", len(held)), attended, 0)
+    yield _Cells("Attendance", len(held), attended, 0)
     for each in held if in_detail else []:
-        present = dict.fromkeys(each.results, 1)
-        yield _Cells(exports.Assignment(f"{each.title}: took part"), present, 0)
-        yield _Cells(exports.Assignment(f"{each.title}: score"), each.results)
+        yield _Cells(f"{each.title}: took part", None, dict.fromkeys(each.results, 1), 0)
+        yield _Cells(f"{each.title}: score", None, each.results)
+
+
+def _file_of(columns: list[_Cells], students: int, choices: Choices) -> File:
+    ids = [each.assignment_id for each in columns]
+    own = choices.model_copy(update={"assignment": ids, "attendance": NO_ASSIGNMENT in ids})
+    query = urlencode(own.model_dump(exclude_defaults=True), doseq=True)
+    return File([each.title for each in columns], students, query)
+
+
+def _without_empty_cells(
+    order: list[int], columns: list[_Cells], choices: Choices
+) -> tuple[list[int], list[_Cells]]:
+    """The students and the columns that have a grade, if those make one full table."""
+    alike = defaultdict[bytes, list[_Cells]](list)
+    for each in columns:
+        points = map(each.by_entry.get, order, repeat(each.otherwise))
+        if any(has_grade := bytes([cell is not None for cell in points])):
+            alike[has_grade].append(each)
+    if not alike:
+        raise Invalid("Nobody has a grade for this work yet, so there is nothing to import.")
+    if len(alike) > 1:
+        raise SeveralFiles([_file_of(group, who.count(1), choices) for who, group in alike.items()])
+    [(has_grade, full)] = alike.items()
+    return list(compress(order, has_grade)), full
 
 
 def _export(
-    connection: sa.Connection, columns: list[Column], course: Course, choices: Choices
-) -> Export:
-    plain, held = choices.layout in ("csv", "xlsx"), activities.read(connection, course.id)
-    graded = [_points(each, choices.missing_as_zero) for each in columns]
-    rooms = list(_taking_part(held, plain)) if held and (plain or choices.attendance) else []
+    connection: sa.Connection,
+    columns: list[Column],
+    homework: list[Assignment],
+    course: Course,
+    choices: Choices,
+) -> tuple[Export, list[str]]:
+    layout, held = choices.layout, activities.read(connection, course.id)
+    plain = layout in ("csv", "xlsx")
     approved = entries.read_details(connection, course.id, ~ENTRY.c.removed)
     shown = overview.read_students(connection, course.id, held) if plain else []
     others = entries.read_by_ids(connection, [key for key, verified, _ in shown if not verified])
     students = approved | {each.id: Student(f"{each.label} (not approved)") for each in others}
     order = [key for key in directory.search(connection, course.id, "") if key in students]
+    if not choices.leave_out_lacking:
+        exports.require_known(layout, [students[key] for key in order])
+    elif unknown := set(exports.lacking(layout, list(students.values()))):
+        order = [key for key in order if students[key] not in unknown]
+
+    rooms = list(_taking_part(held, plain)) if held and (plain or choices.attendance) else []
+    titles = exports.distinct(layout, [e.title for e in homework] + [e.title for e in rooms])
+    title_of = dict(zip((each.id for each in homework), titles, strict=False))
+    cells = [
+        *(_points(e, title_of[e.assignment.id], choices.missing_as_zero) for e in columns),
+        *(e._replace(title=title) for e, title in zip(rooms, titles[len(homework) :], strict=True)),
+    ]
+    if not plain and not choices.empty_cells:
+        order, cells = _without_empty_cells(order, cells, choices)
 
     def row(key: int) -> list[float | None]:
         owed = key in approved  # nobody else can miss a deadline
-        points = [cells.get(key, otherwise if owed else None) for _, cells, otherwise in graded]
-        return points + [cells.get(key, otherwise) for _, cells, otherwise in rooms]
+        return [
+            by_entry.get(key, otherwise if owed or assignment_id == NO_ASSIGNMENT else None)
+            for _, _, by_entry, otherwise, assignment_id in cells
+        ]
 
-    return exports.export_grades(
-        choices.layout,
+    export = exports.export_grades(
+        layout,
         [students[key] for key in order],
-        [each.title for each in graded + rooms],
+        [exports.Assignment(each.title, each.possible) for each in cells],
         map(row, order),
         grade_columns=course.grade_columns,
-        leave_out_lacking=choices.leave_out_lacking,
     )
+    return export, [each.title for each in cells]
 
 
-async def grades(site: Site, course: Course, choices: Choices) -> Export:
+async def grades(site: Site, course: Course, choices: Choices) -> tuple[Export, list[str]]:
+    """The file, and the titles of its columns of grades."""
     homework, wanted = await assignments.of_course(site, course.id), choices.assignment
     only = [each for each in homework if not wanted or each.id in wanted]
-    export = partial(_export, course=course, choices=choices)
+    export = partial(_export, homework=homework, course=course, choices=choices)
     return await gradebook.read(site, course, export, only, fresh=True)

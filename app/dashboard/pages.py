@@ -99,11 +99,16 @@ async def offer_grades(request: Request, site: ThisSite, place: Staff) -> Respon
 
 @router.get("/grades/export")
 async def download_grades(
-    site: ThisSite, place: Staff, choices: Annotated[Choices, Query()]
+    request: Request, site: ThisSite, place: Staff, choices: Annotated[Choices, Query()]
 ) -> Response:
-    chunks, media_type, suffix = await exports.grades(site, place.course, choices)
+    try:
+        (chunks, media_type, suffix), titles = await exports.grades(site, place.course, choices)
+    except exports.SeveralFiles as several:
+        shown = {"files": several.files, "system": LAYOUTS[choices.layout].title}
+        return show(request, place, "dashboard/grade_files.html", query=request.url.query, **shown)
+    part = f" {titles[0]}" if choices.assignment and titles else ""
     system = "" if suffix == f".{choices.layout}" else f" {choices.layout}"
-    return download(chunks, media_type, f"{place.course.title} grades{system}{suffix}")
+    return download(chunks, media_type, f"{place.course.title} grades{part}{system}{suffix}")
 
 
 @router.get("/rounds/export")

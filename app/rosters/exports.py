@@ -78,20 +78,9 @@ def lacking(layout: str, students: Sequence[Student]) -> list[Student]:
     return _without_any(students, _needs(layout, students))
 
 
-def export_grades(
-    layout: str,
-    students: Sequence[Student],
-    assignments: Sequence[Assignment],
-    grades: Iterable[Sequence[float | None]],
-    *,
-    grade_columns: Sequence[str] = (),
-    leave_out_lacking: bool = False,
-) -> Export:
-    """`grades` has a row for each student, read as the file is. `grade_columns` is the roster's."""
-    needs = _needs(layout, students)
-    chosen = LAYOUTS[layout]
-    unknown = [student.label for student in lacking(layout, students)]
-    if unknown and not leave_out_lacking:
+def require_known(layout: str, students: Sequence[Student]) -> None:
+    if unknown := [student.label for student in lacking(layout, students)]:
+        chosen = LAYOUTS[layout]
         more = f" and {len(unknown) - 5:,} more" if len(unknown) > 5 else ""
         raise Invalid(
             f"{chosen.title} needs each student's {chosen.needs_in_words}. There is none for "
@@ -99,12 +88,26 @@ def export_grades(
             "or leave these students out.",
             students=unknown,
         )
+
+
+def export_grades(
+    layout: str,
+    students: Sequence[Student],
+    assignments: Sequence[Assignment],
+    grades: Iterable[Sequence[float | None]],
+    *,
+    grade_columns: Sequence[str] = (),
+) -> Export:
+    """`grades` has a row for each student, read as the file is. `grade_columns` is the roster's.
+
+    No student is `lacking`, and the titles are `distinct`.
+    """
+    needs, chosen = _needs(layout, students), LAYOUTS[layout]
     columns = {h: f for h, f in chosen.columns.items() if layout != "moodle" or f in needs}
     header = [*columns, *_grade_headers(layout, assignments, grade_columns)]
     rows: Iterable[list[Cell]] = (
         [*(getattr(student, field) for field in columns.values()), *map(_number, points)]
         for student, points in zip(students, grades, strict=True)
-        if not _without_any([student], needs)
     )
     if layout == "canvas":
         possible = [_number(assignment.points) for assignment in assignments]
@@ -140,19 +143,25 @@ def _without_any(students: Sequence[Student], needs: Sequence[str]) -> list[Stud
     return left
 
 
+def distinct(layout: str, titles: Iterable[str]) -> list[str]:
+    """Give it all of a course's titles, so that each column has one name in every file."""
+    used = dict.fromkeys(LAYOUTS[layout].columns)
+    for typed in titles:
+        title = plain = " ".join(typed.split())
+        copies = 1
+        while title in used:
+            copies += 1
+            title = f"{plain} [{copies}]"
+        used[title] = None
+    return list(used)[len(LAYOUTS[layout].columns) :]
+
+
 def _grade_headers(
     layout: str, assignments: Sequence[Assignment], grade_columns: Sequence[str]
 ) -> list[str]:
     known = {title_of_column(header, [layout]): header for header in grade_columns}
     headers = []
-    used = set(LAYOUTS[layout].columns)
-    for assignment in assignments:
-        title = plain = " ".join(assignment.title.split())
-        copies = 1
-        while title in used:
-            copies += 1
-            title = f"{plain} [{copies}]"
-        used.add(title)
+    for title, points in assignments:
         if title in known:
             title = known[title]
         elif layout == "canvas":
@@ -160,8 +169,8 @@ def _grade_headers(
             title = re.sub(r"\((\d+)\)$", r"[\1]", title)  # or it would be read as an ID
         elif layout == "brightspace":
             title += " Points Grade"
-        elif layout in ("csv", "xlsx") and assignment.points is not None:
-            title += f" (out of {_number(assignment.points)})"
+        elif layout in ("csv", "xlsx") and points is not None:
+            title += f" (out of {_number(points)})"
         headers.append(title)
     return headers
 

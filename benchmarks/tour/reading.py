@@ -24,7 +24,7 @@ QUERIES = {
     "offer_merge": ["q=ada"],
     "show_course_board": [f"board={key}" for key in LASTING["key"]],
     "download_grades": ["layout=canvas&leave_out_lacking=true", "layout=xlsx"],
-    "export_grades": ["layout=canvas&leave_out_lacking=true"],
+    "export_grades": ["layout=canvas&leave_out_lacking=true&empty_cells=true"],
     "choose_course_for_sandbox": ["kind=thresholds&r=63&role=nature&opponent=halving"],
     "offer_course": ["code={code}"],
     "follow_as_staff": ["screen=projector"],

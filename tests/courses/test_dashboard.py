@@ -81,8 +81,9 @@ def test_exports_keep_zeros_blanks_and_text_apart(course):
 )
 def test_an_export_names_the_students_of_its_own_systems_list(course, layout, file):
     students = course.enrol((ROSTERS / file).read_bytes())
-    course.assign()
-    exported = ok(course.pages.get(f"{course.path}/grades/export?layout={layout}")).content
+    course.assign(due_at=in_hours(-1))
+    address = f"{course.path}/grades/export?layout={layout}&missing_as_zero=true"
+    exported = ok(course.pages.get(address)).content
     again = ok(course.api.post(f"{course.path}/roster?preview=true", content=exported))
     assert (again["unchanged"], again["added"], again["missing"]) == (len(students), [], [])
 
@@ -93,7 +94,7 @@ def test_an_export_names_the_students_of_its_own_systems_list(course, layout, fi
 def test_an_exports_name_says_its_layout_once(course, layout, name):
     course.enrol()
     course.assign()
-    reply = ok(course.pages.get(f"{course.path}/grades/export?layout={layout}"))
+    reply = ok(course.pages.get(f"{course.path}/grades/export?layout={layout}&empty_cells=true"))
     assert f"Learning-theory-{name}" in reply.headers["content-disposition"]
 
 

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from app.engine.errors import Invalid
-from app.rosters.exports import Assignment, export_grades, lacking
+from app.rosters.exports import Assignment, distinct, export_grades, lacking, require_known
 from app.rosters.reading import read_roster
 from app.rosters.student import Student
 
@@ -54,12 +54,11 @@ def test_a_workbook_keeps_zero_apart_from_no_grade():
     assert row == ("=Robin Vale", "007", "rv@example.edu", "A", "rvale", 0, None)
 
 
-def test_students_without_the_identifier_are_named_or_left_out():
+def test_students_without_the_identifier_are_named():
     students = [STUDENTS[0], Student("Lin", "3")]
     assert lacking("blackboard", students) == [students[1]]
     with pytest.raises(Invalid, match=r"username.*Lin"):
-        lines("blackboard", students)
-    assert len(lines("blackboard", students, leave_out_lacking=True)) == 2
+        require_known("blackboard", students)
     assert lines("moodle", students)[0].startswith("ID number,")
 
 
@@ -71,5 +70,5 @@ def test_a_column_of_the_roster_is_updated_in_place():
 
 
 def test_titles_that_canvas_would_drop_or_misread_are_changed():
-    work = [Assignment("Final Score (2)", 1), Assignment("Section", 1)]
+    work = [Assignment(title, 1) for title in distinct("canvas", ["Final Score (2)", "Section"])]
     assert lines("canvas", work=work)[0].endswith(",Final-Score [2],Section [2]")
