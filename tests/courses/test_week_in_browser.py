@@ -112,7 +112,7 @@ def test_a_week_from_the_first_start_to_the_export(own_server, open_page):
     follow(prof, "Grades")
     rows = downloaded(prof, prof.get_by_role("button", name="Canvas"))
     grades = {row["SIS User ID"]: (row["Guess the threshold"], row["Our own"]) for row in rows}
-    assert grades == {first["Student ID"]: (points, "7.5")}
+    assert grades == {"": ("10", "10"), first["Student ID"]: (points, "7.5")}  # and the possible
 
 
 def test_the_demo_shows_a_full_dashboard_and_leaves_nothing_behind():
