@@ -1,4 +1,3 @@
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -11,7 +10,4 @@ from app.site import Site
 async def running(site: Site) -> AsyncIterator[None]:
     await sweep(site)
     yield
-    tasks = site.part(Races).tasks
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
+    await site.part(Races).tasks.stop()

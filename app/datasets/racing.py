@@ -22,6 +22,7 @@ from app.db.columns import now
 from app.engine.errors import Refusal
 from app.errors import Forbidden, Unavailable
 from app.site import Site
+from app.tasks import Tasks
 
 log = logging.getLogger(__name__)
 UNDER_WAY = ("waiting", "running")
@@ -46,7 +47,7 @@ class Races:
 
     def __init__(self, site: Site) -> None:
         self.lines = new_lines()
-        self.tasks: set[asyncio.Task[None]] = set()
+        self.tasks = Tasks()
 
 
 async def state_of(site: Site, data: Opened) -> RaceState:
@@ -75,9 +76,7 @@ async def start(site: Site, player: Identity, data: Opened) -> None:
         return True
 
     if await site.db.write(enter):
-        tasks = site.part(Races).tasks
-        tasks.add(task := asyncio.create_task(Runner(site, data, race_id).see_through(player)))
-        task.add_done_callback(tasks.discard)
+        site.part(Races).tasks.start(Runner(site, data, race_id).see_through(player))
 
 
 async def cancel(site: Site, data: Opened) -> None:

@@ -5,7 +5,6 @@ Each step can be taken twice or by two servers at once, so after a crash it is s
 
 import asyncio
 import logging
-from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import replace
 from time import time
@@ -26,6 +25,7 @@ from app.play.clock import Clock
 from app.play.game import LiveGame
 from app.play.live import LiveGames
 from app.site import Site
+from app.tasks import Tasks
 
 log = logging.getLogger(__name__)
 RESTART_SECONDS = 60  # nobody loses on time because the server was away
@@ -96,15 +96,19 @@ class Timekeeper:
 
     def __init__(self, site: Site) -> None:
         self._site = site
+        self._games = site.part(LiveGames)
         self._since = time()
         self._timers: dict[str, asyncio.TimerHandle] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks()
 
     async def start(self) -> None:
         self._site.events.listen("duel", self._wake)
         self._site.events.listen("finished", self._game_finished)
-        self._site.events.on_gap(lambda: self._spawn(self._wake_all()))
+        self._site.events.on_gap(self._wake_all_soon)
         await self._wake_all()
+
+    def _wake_all_soon(self) -> None:
+        self._tasks.start(self._wake_all())
 
     async def _wake_all(self) -> None:
         self._since = time()
@@ -113,33 +117,27 @@ class Timekeeper:
             for (code,) in await self._site.db.rows(unfinished):
                 self._wake(code)
 
-    def stop(self) -> None:
+    async def stop(self) -> None:
         for timer in self._timers.values():
             timer.cancel()
-        for task in self._tasks:
-            task.cancel()
+        await self._tasks.stop()
 
     def _game_finished(self, venue: str) -> None:
         if venues.kind_of(venue) == "duel":
             self._wake(venues.place_of(venue))
 
     def _wake(self, code: str) -> None:
-        self._spawn(self._tend(code))
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        self._tasks.start(self._tend(code))
 
     async def _tend(self, code: str) -> None:
-        async with self._site.part(LiveGames).lock(("timekeeper", code)):
+        async with self._games.lock(("timekeeper", code)):
             if timer := self._timers.pop(code, None):
                 timer.cancel()
             try:
                 duel = await settled(self._site, code)
                 if duel.finished_at:
                     return
-                due_in = await self._check_clock(duel.second_id or duel.first_id)
+                due_in = await self._games.move(duel.second_id or duel.first_id, self._check_clock)
             except NotFound:  # its challenger was deleted
                 return
             except Exception as error:
@@ -149,25 +147,20 @@ class Timekeeper:
                     self._since = time() + RETRY_SECONDS
             self._timers[code] = asyncio.get_running_loop().call_later(due_in, self._wake, code)
 
-    async def _check_clock(self, game_id: str) -> float:
+    async def _check_clock(self, game: LiveGame) -> float:
         """End the game if its time is up. Returns the seconds until it may be."""
-        games = self._site.part(LiveGames)
-        async with games.lock(game_id):
-            game = await games.get_locked(game_id)
-            position, clock = game.position, game.clock
-            assert clock is not None
-            if position.over:
-                return 0
-            earliest = self._since + min(clock.seconds, RESTART_SECONDS)
-            if clock.deadline < earliest:
-                clock = clock._replace(deadline=earliest)
-            elif clock.seconds_left:
-                # The next move may set an earlier deadline than the first move's double time.
-                return min(clock.seconds_left, clock.seconds if clock.started else float("inf"))
-            else:
-                clock = clock._replace(quitter=halves.seat_to_move(game), timed_out=True)
-                position = await self._site.compute.run(
-                    position.setup.cost, referee.finish, position
-                )
-            await games.save(game._replace(clock=clock), position, None)
+        position, clock = game.position, game.clock
+        assert clock is not None
+        if position.over:
             return 0
+        earliest = self._since + min(clock.seconds, RESTART_SECONDS)
+        if clock.deadline < earliest:
+            clock = clock._replace(deadline=earliest)
+        elif clock.seconds_left:
+            # The next move may set an earlier deadline than the first move's double time.
+            return min(clock.seconds_left, clock.seconds if clock.started else float("inf"))
+        else:
+            clock = clock._replace(quitter=halves.seat_to_move(game), timed_out=True)
+            position = await self._site.compute.run(position.setup.cost, referee.finish, position)
+        await self._games.save(game._replace(clock=clock), position, None)
+        return 0

@@ -4,7 +4,6 @@ from fastapi import APIRouter, Request, Response
 from starlette.datastructures import QueryParams
 
 from app.duels import service, timekeeper
-from app.duels.screen import furnish
 from app.engine.errors import Finished, Invalid, OutOfTurn
 from app.errors import RoundConflict
 from app.play import halves, showing
@@ -17,7 +16,6 @@ from app.web.rendering import from_htmx, redirect, render
 
 router = APIRouter(prefix="/games/{game_id}")
 POLL_SECONDS = 12  # site.js reports a dropped connection after 15
-showing.FURNISHERS["duel"] = furnish
 
 
 @router.post("/halves")

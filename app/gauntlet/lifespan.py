@@ -1,5 +1,3 @@
-"""Scores a run as its last game ends, even if its bot never asks for the score."""
-
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -7,11 +5,17 @@ from contextlib import asynccontextmanager, suppress
 from app import venues
 from app.errors import NotFound, Unavailable
 from app.gauntlet import service
+from app.gauntlet.boards import may_watch_record
+from app.play.history import WATCHERS
 from app.site import Site
+from app.tasks import Tasks
+
+WATCHERS.append(may_watch_record)
 
 
 @asynccontextmanager
 async def running(site: Site) -> AsyncIterator[None]:
+    """Scores a run as its last game ends, even if its bot never asks for the score."""
     ended = asyncio.Queue[str | None]()
     ended.put_nowait(None)  # whatever a crash left unscored
 
@@ -26,6 +30,7 @@ async def running(site: Site) -> AsyncIterator[None]:
 
     site.events.listen("finished", note)
     site.events.on_gap(lambda: ended.put_nowait(None))
-    scoring = asyncio.create_task(keep_score())
+    tasks = Tasks()
+    tasks.start(keep_score())
     yield
-    scoring.cancel()
+    await tasks.stop()

@@ -3,13 +3,12 @@ from fastapi import APIRouter, Request, Response
 from app.engine.setup import Role, opponents
 from app.gauntlet import boards, homework, service, stages
 from app.leaderboard.service import GAMES_IN_A_MEAN
-from app.play import history, records
+from app.play import records
 from app.web.context import Member, ThisSite, Visitor
 from app.web.fields import RowId
 from app.web.rendering import full_address, render
 
 router = APIRouter(prefix="/gauntlet")
-history.WATCHERS.append(boards.may_watch_record)
 ROWS, RECORD_ROWS = 100, 10
 
 

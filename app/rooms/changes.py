@@ -11,7 +11,8 @@ from app.engine.referee import Step
 from app.errors import NotFound
 from app.play import store
 from app.play.live import LiveGames
-from app.rooms.hall import Hall, latest, load
+from app.rooms.hall import Hall
+from app.rooms.loading import latest, load
 from app.rooms.models import ROOM
 from app.site import Site
 

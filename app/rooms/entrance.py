@@ -6,7 +6,8 @@ from app.errors import Forbidden, NotFound
 from app.rooms import service
 from app.rooms.changes import NO_SUCH_ROOM
 from app.rooms.guesses import Guesses
-from app.rooms.hub import Hub, Hubs
+from app.rooms.hub import Hub
+from app.rooms.hubs import Hubs
 from app.site import Site
 
 

@@ -5,22 +5,19 @@ the change concerns. A stream that is stalled has one flag set, and nothing queu
 """
 
 import asyncio
-import logging
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 
-import sqlalchemy as sa
-
 from app.engine.errors import Refusal
 from app.rooms import conducting, rehearsal
-from app.rooms.hall import Hall, latest, load, seconds_left
-from app.rooms.models import ROOM
+from app.rooms.hall import Hall, seconds_left
+from app.rooms.loading import latest, load
 from app.rooms.modes import MODES
 from app.site import Site
+from app.tasks import Tasks
 
-log = logging.getLogger(__name__)
 COUNT_SECONDS = 0.2  # the screens count joins and votes no more often than this
 TICK_SECONDS = 0.6  # for a race's board, simulated students, and another try after a failure
 BEAT_SECONDS = 15
@@ -47,7 +44,7 @@ class Listener(asyncio.Event):
 
 
 class Hub:
-    def __init__(self, site: Site, hall: Hall) -> None:
+    def __init__(self, site: Site, hall: Hall, tasks: Tasks) -> None:
         self.site = site
         self.hall = hall
         self.recent = deque([hall], REMEMBERED)  # a snapshot of each of the last few steps
@@ -59,6 +56,7 @@ class Hub:
         self._reading = False
         self._readers = 0  # who wait in `settled` for the next read
         self._crowded = False  # whether the last read had several
+        self._tasks = tasks
         self._chore: asyncio.Task[None] | None = None
 
     def notice(self, urgent: bool) -> None:
@@ -175,14 +173,13 @@ class Hub:
         hall = self.hall
         if self._chore and not self._chore.done():
             return
-        if conducting.is_due(hall.room) or mid_reveal(self.hall):
+        if conducting.is_due(hall.room) or mid_reveal(hall):
             chore = conducting.close_vote(self.site, hall.room, only_if_due=True)
         elif self._watched and rehearsal.idle(hall):
             chore = rehearsal.act(self.site, hall)
         else:
             return
-        self._chore = asyncio.create_task(chore)
-        self._chore.add_done_callback(_report)
+        self._chore = self._tasks.start(chore)  # a refused one is tried again
 
 
 def mid_reveal(hall: Hall) -> bool:
@@ -190,78 +187,8 @@ def mid_reveal(hall: Hall) -> bool:
     return hall.room.phase == "closed" and not MODES[hall.room.mode].waits(hall)
 
 
-def _report(task: asyncio.Task[None]) -> None:
-    error = None if task.cancelled() else task.exception()
-    if error and not isinstance(error, Refusal):  # a refused chore is tried again
-        log.error("A room's background work failed", exc_info=error)
-
-
 async def _waited(flag: asyncio.Event, seconds: float) -> bool:
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await flag.wait()
     return flag.is_set()
-
-
-class Hubs:
-    """Get it by `site.part(Hubs)`."""
-
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self._hubs: dict[str, Hub] = {}
-        self._opening: dict[str, asyncio.Task[Hub | None]] = {}
-        self._running: set[asyncio.Task[None]] = set()
-        site.events.listen("room", lambda code: self._hear(code, urgent=True))
-        site.events.listen("room-members", lambda code: self._hear(code, urgent=False))
-        site.events.on_gap(lambda: self._keep(asyncio.create_task(self.take_up())))
-
-    async def take_up(self) -> None:
-        """Look again at every room, and follow those with a timer or a reveal to complete."""
-        for hub in self._hubs.values():
-            hub.notice(urgent=True)
-        pending = ROOM.c.deadline.is_not(None) | (ROOM.c.phase == "closed")
-        for (code,) in await self._site.db.rows(sa.select(ROOM.c.code).where(pending)):
-            await self.get(code)
-
-    async def get(self, code: str) -> Hub | None:
-        if hub := self._hubs.get(code) or await asyncio.shield(self._open(code)):
-            hub.used_at = monotonic()
-        return hub
-
-    def stop(self) -> None:
-        for task in [*self._running, *self._opening.values()]:
-            task.cancel()
-
-    def _hear(self, code: str, urgent: bool) -> None:
-        if hub := self._hubs.get(code):
-            hub.notice(urgent)
-        elif urgent:  # it may have a timer, which must fire even if the server that set it dies
-            self._open(code)
-
-    def _open(self, code: str) -> asyncio.Task[Hub | None]:
-        if code not in self._opening:
-            self._opening[code] = asyncio.create_task(self._load(code))
-        return self._opening[code]
-
-    async def _load(self, code: str) -> Hub | None:
-        try:
-            hall = await load(self._site, latest(code))
-        finally:
-            del self._opening[code]
-        if hall is None:
-            return None
-        hub = self._hubs[code] = Hub(self._site, hall)
-        hub.notice(urgent=True)  # in case of a change while it was being read
-        self._keep(asyncio.create_task(self._follow(code, hub)))
-        return hub
-
-    def _keep(self, task: asyncio.Task[None]) -> None:
-        self._running.add(task)
-        task.add_done_callback(self._running.discard)
-        task.add_done_callback(_report)
-
-    async def _follow(self, code: str, hub: Hub) -> None:
-        try:
-            await hub.run()
-        finally:
-            del self._hubs[code]

@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 
 from app.dashboard.activities import SOURCES
 from app.play.history import WATCHERS
-from app.rooms.hub import Hubs
+from app.rooms.hubs import Hubs
 from app.rooms.records import activities, leave_behind
 from app.rooms.watching import may_watch
 from app.site import Site
@@ -20,4 +20,4 @@ async def running(site: Site) -> AsyncIterator[None]:
     hubs = site.part(Hubs)
     await hubs.take_up()
     yield
-    hubs.stop()
+    await hubs.stop()

@@ -12,8 +12,7 @@ from app.figures.typed import typed_number
 from app.rooms import conducting, entrance, members, rehearsal, service, streams
 from app.rooms.hall import Hall
 from app.rooms.hub import Hub
-from app.rooms.pages import first_drawing
-from app.rooms.screens import Screens
+from app.rooms.screens import Screens, first_drawing
 from app.web.context import Member, ThisSite, address_of, site_of
 from app.web.fields import RowId, Text, Tick
 from app.web.rendering import full_address, qr_code, render

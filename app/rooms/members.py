@@ -1,6 +1,6 @@
 """Joining and voting. A hall does both all at once, so each is stored in batches.
 
-A batch holds the room's row while it decides, so a vote is stored before the vote closes or is
+A batch reads the room in the same transaction, so a ballot is stored before the vote closes or is
 refused. A refusal is handed back rather than raised, which would spoil the others' transaction.
 """
 
@@ -18,7 +18,8 @@ from app.engine.referee import Move
 from app.errors import Forbidden, NotFound, RoundConflict
 from app.rooms.changes import ENDED, NO_SUCH_ROOM, Change, edit
 from app.rooms.conducting import is_due
-from app.rooms.hall import Hall, hold_room, latest, read_room
+from app.rooms.hall import Hall
+from app.rooms.loading import latest, read_room, with_id
 from app.rooms.models import MEMBER, Room
 from app.rooms.modes import MODES
 from app.site import Site
@@ -30,8 +31,8 @@ NOT_JOINED = "You have not joined this room."
 _THE_MEMBER = (MEMBER.c.room_id == sa.bindparam("room")) & (
     MEMBER.c.player_id == sa.bindparam("player")
 )
-_CAST = MEMBER.update().where(_THE_MEMBER)
-_KNOWN = sa.select(MEMBER.c.player_id, MEMBER.c.removed).where(
+_UPDATE_MEMBER = MEMBER.update().where(_THE_MEMBER)
+_REMOVALS = sa.select(MEMBER.c.player_id, MEMBER.c.removed).where(
     MEMBER.c.room_id == sa.bindparam("room"),
     MEMBER.c.player_id.in_(sa.bindparam("players", expanding=True)),
 )
@@ -54,9 +55,9 @@ class Ballot:
     refusal: Refusal | None = None
 
 
-def _known(connection: sa.Connection, room_id: int, players: list[int]) -> dict[int, bool]:
-    """Those who are members, and whether each was removed."""
-    rows = connection.execute(_KNOWN, {"room": room_id, "players": players})
+def _removals(connection: sa.Connection, room_id: int, players: list[int]) -> dict[int, bool]:
+    """For each of these players who is a member, whether they were removed."""
+    rows = connection.execute(_REMOVALS, {"room": room_id, "players": players})
     return dict(rows.all())
 
 
@@ -68,13 +69,13 @@ def _admit(connection: sa.Connection, batch: list[Arrival]) -> None:
             for arrival in arrivals:
                 arrival.refusal = Finished(ENDED) if room else NotFound(NO_SUCH_ROOM)
             continue
-        known = _known(connection, room.id, [arrival.player.id for arrival in arrivals])
+        was_removed = _removals(connection, room.id, [arrival.player.id for arrival in arrivals])
         free = MOST_MEMBERS - connection.execute(_HEAD_COUNT, {"room": room.id}).scalar_one()
         new: dict[int, dict[str, Any]] = {}
         for arrival in arrivals:
             player, arrival.refusal = arrival.player, None
-            if player.id in known:
-                arrival.refusal = Forbidden(REMOVED) if known[player.id] else None
+            if player.id in was_removed:
+                arrival.refusal = Forbidden(REMOVED) if was_removed[player.id] else None
             elif room.locked:
                 arrival.refusal = Forbidden("This room is locked. Ask the instructor to open it.")
             elif len(new) >= free:
@@ -106,11 +107,13 @@ def _why_not_open(room: Room | None, t: int) -> Refusal | None:
 def _cast(connection: sa.Connection, batch: list[Ballot]) -> None:
     for room_id in sorted({ballot.room_id for ballot in batch}):
         ballots = [ballot for ballot in batch if ballot.room_id == room_id]
-        room = hold_room(connection, room_id)
-        known = _known(connection, room_id, [ballot.player_id for ballot in ballots])
+        room = read_room(connection, with_id(room_id))
+        was_removed = _removals(connection, room_id, [ballot.player_id for ballot in ballots])
         for ballot in ballots:
-            if known.get(ballot.player_id, True):
-                ballot.refusal = Forbidden(REMOVED if ballot.player_id in known else NOT_JOINED)
+            if ballot.player_id not in was_removed:
+                ballot.refusal = Forbidden(NOT_JOINED)
+            elif was_removed[ballot.player_id]:
+                ballot.refusal = Forbidden(REMOVED)
             else:
                 ballot.refusal = _why_not_open(room, ballot.t)
         counted = [
@@ -119,7 +122,7 @@ def _cast(connection: sa.Connection, batch: list[Ballot]) -> None:
             if each.refusal is None
         ]
         if counted:
-            connection.execute(_CAST, counted)
+            connection.execute(_UPDATE_MEMBER, counted)
 
 
 async def vote(site: Site, hall: Hall, player_id: int, t: int, move: Move) -> Any:
@@ -145,10 +148,10 @@ async def rename(site: Site, room: Room, player_id: int, typed: str) -> None:
     name = nicknames.clean(typed)
 
     def store(connection: sa.Connection) -> None:
-        held = hold_room(connection, room.id)
-        if held is None or held.phase != "lobby":
+        current = read_room(connection, with_id(room.id))
+        if current is None or current.phase != "lobby":
             raise OutOfTurn("Nicknames are fixed once the game has begun.")
-        connection.execute(_CAST, {"room": room.id, "player": player_id, "name": name})
+        connection.execute(_UPDATE_MEMBER, {"room": room.id, "player": player_id, "name": name})
 
     await site.db.write(store)
     await accounts.rename(site, player_id, name)
@@ -162,6 +165,6 @@ async def remove(site: Site, room: Room, player_id: int, removed: bool) -> None:
         if player_id not in hall.members:
             raise NotFound("Nobody in this room has that id.")
         values = {"room": hall.room.id, "player": player_id, "removed": removed}
-        return Change({}, (lambda connection: connection.execute(_CAST, values),))
+        return Change({}, (lambda connection: connection.execute(_UPDATE_MEMBER, values),))
 
     await edit(site, room.code, decide)

@@ -34,7 +34,9 @@ class Room(SQLModel, table=True):
     game_ids: list[str] = Field(sa_type=JsonText)  # the hall's own games; it plays the last
 
     step: int = 0  # counts changes, so that of two racing ones only the first applies
-    phase: str = "lobby"  # or voting, closed, revealed, interlude or finished
+    # Then voting, closed (from the last vote to the truth), revealed, interlude (between two games
+    # of one mode) or finished.
+    phase: str = "lobby"
     t: int = 0  # the round last opened
     x: Any = Field(default=None, sa_type=JsonText)
     called_id: int | None = None  # the player whose nickname is the instance

@@ -1,11 +1,9 @@
 """The student's side: the way in, and the phone."""
 
 from functools import partial
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
-from markupsafe import Markup
 from starlette.datastructures import QueryParams
 
 from app.accounts.service import Identity
@@ -19,7 +17,7 @@ from app.rooms import entrance, members, streams
 from app.rooms.changes import ENDED
 from app.rooms.hub import Hub
 from app.rooms.modes import MODES, race
-from app.rooms.screens import Screens
+from app.rooms.screens import Screens, first_drawing
 from app.web.context import Member, ThisSite, Visitor, address_of, arrive, site_of
 from app.web.fields import Text
 from app.web.rendering import from_htmx, redirect, render
@@ -29,12 +27,6 @@ router = APIRouter(prefix="/r")
 
 async def _find(request: Request, code: str, player: Identity | None, key: str = "") -> Hub:
     return await entrance.find(site_of(request), code, player, address_of(request), key)
-
-
-def first_drawing(parts: tuple[bytes, ...]) -> dict[str, Any]:
-    """What a page needs to show a screen at once, and to ask only for what changes after it."""
-    inner = [Markup(part.partition(b">")[2].rpartition(b"<")[0].decode()) for part in parts]
-    return {"drawn": inner, "seen": streams.digest(parts)}
 
 
 @router.post("/{code}/vote")

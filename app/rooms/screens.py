@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 from app.engine.protocols import Cost
 from app.play import service
@@ -18,8 +18,11 @@ from app.play.screen import Screen
 from app.rooms.hall import Hall, Member, Run
 from app.rooms.modes import MODES
 from app.rooms.show import Replay, Show
+from app.rooms.streams import digest
 from app.site import Site
 from app.web.rendering import templates
+
+STILL_PLAYING = Run("", t=0, score=0, over=False, result=None, par=None)
 
 
 class Own(NamedTuple):
@@ -34,6 +37,12 @@ def partial_for(target: str, html: str) -> bytes:
     """On one line, as the data of an event must be."""
     wrapped = f'<hx-partial hx-target="#{target}" hx-swap="innerMorph">{html}</hx-partial>'
     return " ".join(wrapped.splitlines()).encode()
+
+
+def first_drawing(parts: tuple[bytes, ...]) -> dict[str, Any]:
+    """What a page needs to show a screen at once, and to ask only for what changes after it."""
+    inner = [Markup(part.partition(b">")[2].rpartition(b"<")[0].decode()) for part in parts]
+    return {"drawn": inner, "seen": digest(parts)}
 
 
 class Screens:
@@ -85,13 +94,14 @@ class Screens:
                 placed = MODES[room.mode].standings(hall)
                 hall.memo["ranks"] = {each.member.player_id: each.rank for each in placed}
             rank = hall.memo["ranks"].get(member.player_id)
+        if run:
+            run = run._replace(game_id="", t=0) if run.over else STILL_PLAYING
         nameless = member._replace(
             player_id=0,
             name="",
             voted_t=0,
             vote=member.vote if member.voted_t == room.t else None,
-            run=run
-            and (run._replace(game_id="", t=0) if run.over else Run("", 0, 0, False, None, None)),
+            run=run,
         )
         return Own(nameless, member.player_id == room.called_id, rank)
 

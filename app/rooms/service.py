@@ -16,7 +16,8 @@ from app.play import store
 from app.play.game import LiveGame
 from app.rooms import conducting
 from app.rooms.changes import NO_SUCH_ROOM, Change, Work, edit
-from app.rooms.hall import Hall, latest, load
+from app.rooms.hall import Hall
+from app.rooms.loading import latest, load, with_id
 from app.rooms.models import MEMBER, ROOM, Room
 from app.rooms.modes import MODES
 from app.rooms.modes.base import Wish, deal
@@ -154,7 +155,7 @@ async def may_conduct(site: Site, player: Identity, room: Room) -> bool:
 
 
 async def past(site: Site, player: Identity, room_id: int) -> Hall:
-    hall = await load(site, ROOM.select().where(ROOM.c.id == room_id))
+    hall = await load(site, with_id(room_id))
     if hall is None or not await may_conduct(site, player, hall.room):
         raise NotFound(NO_SUCH_ROOM)
     return hall

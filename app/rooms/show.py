@@ -20,6 +20,7 @@ from app.play.service import ROUNDS_SHOWN
 from app.rooms.crowd import Crowd
 from app.rooms.hall import Hall, Member, Placed, Revealed
 from app.rooms.modes import MODES, labels, version_space
+from app.rooms.modes.base import majority
 
 PODIUM_STEPS = 3
 HEAT_CELLS = 24
@@ -65,6 +66,10 @@ class Show:
         if self.phase == "voting":
             raise RuntimeError("An open vote is a secret.")
         return self.mode.tally(self.hall) if self.hall.asking else (self.last.plus, self.last.minus)
+
+    @property
+    def says(self) -> int:
+        return majority(*self.tally)
 
     @property
     def allowed(self) -> list[int]:

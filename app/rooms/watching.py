@@ -6,7 +6,7 @@ from app import venues
 from app.accounts.service import Identity
 from app.play.game import LiveGame
 from app.rooms import service
-from app.rooms.hall import read_room
+from app.rooms.loading import read_room
 from app.rooms.models import MEMBER, ROOM
 from app.site import Site
 

@@ -5,6 +5,7 @@ from contextlib import closing
 
 from app.accounts.service import add_player
 from app.rooms import hub, members, service
+from app.rooms.hubs import Hubs
 from app.rooms.modes.base import Wish
 from app.settings import Settings
 from app.site import Site
@@ -19,7 +20,7 @@ def test_a_lone_reader_never_waits_and_a_crowd_does(tmp_path, monkeypatch):
             return await site.db.write(lambda connection: add_player(connection, "Someone", role))
 
         code = await service.create(site, await arrive("instructor"), Wish("labels"))
-        room = await site.part(hub.Hubs).get(code)
+        room = await site.part(Hubs).get(code)
         for count, readers in enumerate([1, 1, 1, 5], 1):
             await members.join(site, code, await arrive())
             halls = await asyncio.gather(*(room.settled() for _ in range(readers)))

@@ -92,8 +92,7 @@ class Mode:
         return hall.votes[1], hall.votes[-1]
 
     def prediction(self, hall: Hall) -> int:
-        plus, minus = self.tally(hall)
-        return 1 if plus >= minus else -1
+        return majority(*self.tally(hall))
 
     def half_moves(self, hall: Hall, choice: Move) -> list[Move]:
         predicting = Move(prediction=self.prediction(hall))
@@ -152,6 +151,10 @@ class Mode:
     def standings(self, hall: Hall) -> list[Placed]:
         """The best first. A round that was not answered earns nothing."""
         return ranked([each for each in hall.present if each.answered], lambda each: -each.points)
+
+
+def majority(plus: int, minus: int) -> int:
+    return 1 if plus >= minus else -1
 
 
 def ranked(members: Sequence[Member], key: Callable[[Member], Any]) -> list[Placed]:

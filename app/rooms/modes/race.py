@@ -12,7 +12,8 @@ from app.levels.catalog import Level, levels
 from app.play import service, starting, store
 from app.play.game import shortfall
 from app.rooms.changes import Change
-from app.rooms.hall import Hall, Placed, Run, hold_room
+from app.rooms.hall import Hall, Placed, Run
+from app.rooms.loading import read_room, with_id
 from app.rooms.models import MEMBER
 from app.rooms.modes.base import Mode, Plan, Wish, ranked
 from app.site import Site
@@ -82,14 +83,14 @@ async def enter(site: Site, hall: Hall, player_id: int) -> str:
     own = (MEMBER.c.room_id == room.id) & (MEMBER.c.player_id == player_id) & ~MEMBER.c.removed
 
     def store_once(connection: sa.Connection) -> str:
-        now = hold_room(connection, room.id)
+        current = read_room(connection, with_id(room.id))
         member = connection.execute(sa.select(MEMBER.c.game_id).where(own)).first()
-        if now is None or member is None:
+        if current is None or member is None:
             raise Forbidden("You are not in this room.")
         if member.game_id:
             return str(member.game_id)
-        if now.phase != "voting":
-            raise OutOfTurn("The race is over." if now.t else "The race has not started.")
+        if current.phase != "voting":
+            raise OutOfTurn("The race is over." if current.t else "The race has not started.")
         store.add_game(connection, game)
         connection.execute(MEMBER.update().where(own).values(game_id=game.id))
         return game.id
