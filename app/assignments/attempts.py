@@ -166,9 +166,7 @@ async def start(site: Site, player: Identity, place: Place, assignment_id: int) 
                 return started
             open_id = started.game.id
     if (await games.get(open_id)).player_id != player.id:  # begun as another of their players
-        mine = GAME.update().filter_by(id=open_id).values(player_id=player.id, step=GAME.c.step + 1)
-        await site.db.write(lambda connection: connection.execute(mine))
-        site.events.publish("game", open_id)
+        await games.amend(GAME.c.id == open_id, player_id=player.id)
     return Started(await games.get(open_id), False)
 
 

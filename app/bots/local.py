@@ -14,14 +14,13 @@ from app.engine.position import Round
 from app.engine.setup import Setup
 from app.engine.solver.par import par_of
 from app.engine.view import preview, view
-from app.errors import Forbidden
 from app.gauntlet import stages
 from app.gauntlet.schemas import run_json
-from app.levels.catalog import find_level
+from app.levels.catalog import read_level
 from app.play.game import LiveGame, Terms
 from app.play.records import SEEDS
 from app.play.schemas import MoveBody, NewGame, game_json, round_json
-from app.play.service import whole_move
+from app.play.service import require_may_preview, whole_move
 from mistakebound.client import Json, Refused
 from mistakebound.client.connection import encode_json
 
@@ -61,8 +60,7 @@ class Engine:
                 return self._play(self._games[game_id], body)
             case ["games", game_id, "preview"]:
                 position = self._games[game_id].position
-                if position.setup.role != "nature":
-                    raise Forbidden("Only Nature can preview an instance.")
+                require_may_preview(position, position.setup.role)
                 seen = preview(position, body["x"])
                 return {"prediction": seen.prediction, "allowed": seen.allowed}
             case ["games", game_id, "rounds"]:
@@ -96,7 +94,7 @@ class Engine:
 
     def _start_game(self, asked: NewGame) -> Json:
         if asked.level is not None:
-            level = find_level(asked.level)
+            level = read_level(asked.level)
             return self._start(level.setup, Terms.of(level))
         setup = asked.sandbox_setup()
         par = par_of(setup)

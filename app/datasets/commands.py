@@ -77,13 +77,13 @@ def race(
         uses = {name: use for use, names in wishes.items() for name in names or []}
         choice = choose(outline.columns, label, positive, uses)
 
-        from app.datasets import race as racing
-        from app.datasets.features import examples_of
+        from app.datasets.features import examples_of  # only now, since it loads scipy
+        from app.datasets.race import race as run_race
 
         examples = examples_of(frame, outline.columns, choice)
         del frame
         bar.update(task, description="Racing", total=1)
-        report = racing.race(examples, choice, lambda done: bar.update(task, completed=done))
+        report = run_race(examples, choice, lambda done: bar.update(task, completed=done))
     for column in outline.columns:
         if column.remark and column.name not in (*choice.uses, choice.label):
             tell(f"Ignored “{column.name}”: {column.remark}.")

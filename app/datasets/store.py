@@ -18,6 +18,7 @@ from app.datasets.reading import Outline
 from app.db.database import AnyRow
 from app.engine.errors import Invalid
 from app.errors import Forbidden, NotFound
+from app.play.live import LiveGames
 from app.play.models import GAME
 from app.site import Site
 from app.tables.table import Source
@@ -149,8 +150,7 @@ async def drop_games(site: Site, upload_id: str, spared: sa.Select[int] | None =
         games = games.where(GAME.c.player_id.not_in(spared))
     delete = GAME.delete().where(GAME.c.id.in_(games)).returning(GAME.c.id)
     while gone := await site.db.write(lambda connection: connection.scalars(delete).all()):
-        for game_id in gone:
-            site.events.publish("game", game_id)
+        site.part(LiveGames).announce(gone)
 
 
 async def drop(site: Site, upload_id: str) -> None:

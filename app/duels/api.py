@@ -26,11 +26,11 @@ from app.engine.position import Turn
 from app.engine.reading import quote
 from app.errors import Unavailable
 from app.play import halves
-from app.play.api import IdempotencyKey, RoundNumber
 from app.play.schemas import GameReply, game_json
 from app.play.service import Seated
 from app.site import Site
 from app.web.context import Caller, ThisSite
+from app.web.fields import IdempotencyKey, RoundNumber
 from app.web.replies import Body, as_json, problems
 
 router = APIRouter(prefix="/api/v1", tags=["Duels"], responses=problems(401, 422, 429, 503))

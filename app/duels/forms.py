@@ -8,8 +8,7 @@ from app.engine.classes import CLASSES, examples_of, read_class
 from app.engine.errors import Invalid
 from app.engine.reading import whole
 from app.figures.typed import typed_number
-from app.play.sandbox import Choices
-from app.play.sandbox_pages import fields_of
+from app.play.sandbox import Choices, fields_of
 
 CLOCKS = {30: "30 seconds", MOVE_SECONDS: "2 minutes", 600: "10 minutes", 86_400: "A day"}
 ROUNDS = "30"  # so that Nature cannot bore the Learner into resigning

@@ -1,7 +1,8 @@
 """The lobby, and a duel's own address: its invitation, and later the spectators' view."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
-from starlette.datastructures import QueryParams
 
 from app.courses.access import places_of
 from app.db.database import AnyRow
@@ -19,7 +20,7 @@ from app.play.live import LiveGames
 from app.play.screen import Screen
 from app.site import Site
 from app.web.context import Member, ThisSite, Visitor, arrive
-from app.web.fields import MOST_ROWS
+from app.web.fields import MOST_ROWS, form_of
 from app.web.rendering import from_htmx, redirect, render
 
 router = APIRouter(prefix="/duels")
@@ -61,7 +62,7 @@ async def lobby(request: Request, site: ThisSite, visitor: Visitor, code: str = 
 
 @router.post("")
 async def challenge(request: Request, site: ThisSite, visitor: Visitor) -> Response:
-    form = QueryParams(await request.body())
+    form = await form_of(request)
     rules = RulesForm.read(form).rules()
     kind, _, typed = form.get("rival", "").partition(":")
     named = {kind: whole(typed_number(typed), "rival", 1, MOST_ROWS)} if kind else {}
@@ -91,6 +92,11 @@ async def _look(site: Site, code: str) -> tuple[AnyRow, LiveGame]:
     return duel, await service.current_game(site, duel)
 
 
+async def _await_next_step(site: Site, shown: LiveGame) -> None:
+    look = partial(site.part(LiveGames).get, shown.id)
+    await site.events.until("game", shown.id, POLL_SECONDS, look, lambda now: now.step > shown.step)
+
+
 @router.get("/{code}")
 async def show_duel(
     request: Request, site: ThisSite, visitor: Visitor, code: str, seen: str = ""
@@ -100,14 +106,7 @@ async def show_duel(
     if visitor and game.seat_of(visitor.id):
         return redirect(request, f"/games/{game.id}")
     if seen == f"{game.id}:{game.step}" and not duel.finished_at:
-        games, shown = site.part(LiveGames), game
-        await site.events.until(
-            "game",
-            game.id,
-            POLL_SECONDS,
-            lambda: games.get(shown.id),
-            lambda g: g.step > shown.step,
-        )
+        await _await_next_step(site, game)
         duel, game = await _look(site, code)
     first, t = await site.part(LiveGames).get(duel.first_id), game.position.t
     rounds = await play.latest_rounds(site, game, t)

@@ -1,11 +1,10 @@
 from fastapi import APIRouter, Request, Response
-from starlette.datastructures import QueryParams
 
 from app.courses.routing import PAGES, Anyone, Staff, go, show
 from app.duels import round_robins
 from app.duels.forms import RulesForm
 from app.web.context import ThisSite
-from app.web.fields import RowId
+from app.web.fields import RowId, form_of
 
 router = APIRouter(prefix=f"{PAGES}/round-robins")
 
@@ -24,7 +23,7 @@ async def list_round_robins(request: Request, site: ThisSite, place: Anyone) -> 
 
 @router.post("")
 async def start_round_robin(request: Request, site: ThisSite, place: Staff) -> Response:
-    rules = RulesForm.read(QueryParams(await request.body()))._replace(seats="match").rules()
+    rules = RulesForm.read(await form_of(request))._replace(seats="match").rules()
     made = await round_robins.start(site, place.course.id, rules)
     return go(request, place, f"/round-robins/{made}")
 

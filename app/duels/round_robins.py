@@ -1,5 +1,6 @@
 """A round robin among a course's waiting bots, and its cross table."""
 
+from collections import defaultdict
 from itertools import combinations
 from typing import NamedTuple
 
@@ -76,7 +77,7 @@ async def start(site: Site, course_id: int, rules: Rules) -> int:
         insert = ROUND_ROBIN.insert().returning(ROUND_ROBIN.c.id)
         made: int = connection.execute(insert, values).scalar_one()
         for game in games:
-            service.add_duel(connection, game, is_match=True, listing=f"round-robin:{made}")
+            service.add_duel(connection, game, is_match=True, listing=_listing(made))
         return made
 
     made = await site.db.write(store)
@@ -96,19 +97,28 @@ async def table(site: Site, course_id: int, round_robin_id: int) -> Table:
     )
     if held is None:
         raise NotFound("This course has no such round robin.")
-    listed = DUEL.c.listing == f"round-robin:{round_robin_id}"
+    listed = DUEL.c.listing == _listing(round_robin_id)
     duels = await site.db.rows(service.WITH_NAMES.where(listed, DUEL.c.rival_id.is_not(None)))
-    cells: dict[tuple[str, int], dict[int, Cell]] = {}
+    names: dict[int, str] = {}
+    cells = defaultdict[int, dict[int, Cell]](dict)
     for duel in duels:
-        row = duel._mapping
-        for own, other in (("challenger", "rival"), ("rival", "challenger")):
-            points = {own: 1, other: 0, None: 0.5}[duel.winner] if duel.finished_at else None
-            forced = [(score := row[f"{side}_forced"]) and tidy(score) for side in (own, other)]
-            cell = Cell(duel.code, forced[0], forced[1], points, bool(duel.forfeited))
-            cells.setdefault((row[own], row[f"{own}_id"]), {})[row[f"{other}_id"]] = cell
+        names |= {duel.challenger_id: duel.challenger, duel.rival_id: duel.rival}
+        cells[duel.challenger_id][duel.rival_id] = _cell(duel, "challenger", "rival")
+        cells[duel.rival_id][duel.challenger_id] = _cell(duel, "rival", "challenger")
     totals = {bot: sum(cell.points or 0 for cell in own.values()) for bot, own in cells.items()}
+    by_name = sorted(names, key=lambda bot: (names[bot], bot))
     entrants = [
-        Entrant(rank, bot[1], bot[0], totals[bot], cells[bot])
-        for rank, bot in with_ranks(sorted(totals), lambda bot: -totals[bot])
+        Entrant(rank, bot, names[bot], totals[bot], cells[bot])
+        for rank, bot in with_ranks(by_name, lambda bot: -totals[bot])
     ]
     return Table(held.id, held.title, entrants, sum(not duel.finished_at for duel in duels))
+
+
+def _cell(duel: AnyRow, own: str, other: str) -> Cell:
+    points = {own: 1, other: 0, None: 0.5}[duel.winner] if duel.finished_at else None
+    forced, conceded = (tidy(getattr(duel, f"{side}_forced")) for side in (own, other))
+    return Cell(duel.code, forced, conceded, points, bool(duel.forfeited))
+
+
+def _listing(round_robin_id: int) -> str:
+    return f"round-robin:{round_robin_id}"

@@ -101,7 +101,7 @@ class WaitingBots(BaseModel):
 
 def duel_reply(duel: AnyRow) -> DuelReply:
     def duellist(player_id: int, name: str, forced: float | None) -> Duellist:
-        return Duellist(id=player_id, name=name, forced=None if forced is None else tidy(forced))
+        return Duellist(id=player_id, name=name, forced=tidy(forced))
 
     if duel.finished_at:
         status = "finished" if duel.accepted else "withdrawn"

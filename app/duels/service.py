@@ -84,8 +84,12 @@ async def current_game(site: Site, duel: AnyRow) -> LiveGame:
     return await site.part(LiveGames).get(duel.second_id or duel.first_id)
 
 
+def _listing(course_id: int) -> str:
+    return f"course:{course_id}"
+
+
 async def open_in(site: Site, course_ids: list[int]) -> list[AnyRow]:
-    listed = DUEL.c.listing.in_([f"course:{course_id}" for course_id in course_ids])
+    listed = DUEL.c.listing.in_([_listing(course_id) for course_id in course_ids])
     return await _latest(site, listed & ~DUEL.c.accepted & DUEL.c.finished_at.is_(None))
 
 
@@ -147,11 +151,11 @@ async def challenge(
     setup, player_id, listing = rules.setup, player.id, None
     if course_id is not None:
         await require_place(site, player, course_id)
-        listing = f"course:{course_id}"
+        listing = _listing(course_id)
     if bot_id == player_id:
         raise Invalid("rival: a bot cannot challenge itself.")
     if bot_id is not None:
-        roles = [other_seat(setup.role), setup.role][: 1 + rules.is_match]
+        roles = [other_seat(setup.role), setup.role] if rules.is_match else [other_seat(setup.role)]
         await waiting.require_ready(site, bot_id, roles, setup.hypotheses.kind)
     clock = Clock.inviting(rules.move_seconds)
     game = await deal(site, new_code(), setup, clock, player_id, None)

@@ -1,17 +1,17 @@
 """A duel on the usual play screen: half-moves, and the poll that brings the other player's."""
 
 from fastapi import APIRouter, Request, Response
-from starlette.datastructures import QueryParams
 
 from app.duels import service, timekeeper
 from app.engine.errors import Finished, Invalid, OutOfTurn
 from app.errors import RoundConflict
 from app.play import halves, showing
 from app.play import service as play
-from app.play.game_pages import MOVED_ON
+from app.play.forms import read_move, read_round_number
 from app.play.screen import Screen
 from app.play.service import Seated
 from app.web.context import Member, ThisSite
+from app.web.fields import form_of
 from app.web.rendering import from_htmx, redirect, render
 
 router = APIRouter(prefix="/games/{game_id}")
@@ -20,18 +20,18 @@ POLL_SECONDS = 12  # site.js reports a dropped connection after 15
 
 @router.post("/halves")
 async def play_half(request: Request, site: ThisSite, player: Member, game_id: str) -> Response:
-    form = QueryParams(await request.body())
-    t = showing.read_round_number(form)
+    form = await form_of(request)
+    t = read_round_number(form)
     half = next((each for each in halves.MOVERS if each == form.get("half")), None)
     game, _ = await play.own_game(site, player.id, game_id)
-    move = showing.read_move(form, game, "nature" if half == "x" else "learner")
+    move = read_move(form, game, "nature" if half == "x" else "learner")
     if half is None or half not in move:
         raise Invalid("The form holds no move. Reload the page.")
     try:
         seated = await halves.play(site, player.id, game_id, t, half, {half: move[half]})
     except (RoundConflict, Finished, OutOfTurn):
         seated = await play.own_game(site, player.id, game_id)
-        notice = "" if seated.game.position.over else MOVED_ON
+        notice = "" if seated.game.position.over else showing.MOVED_ON
         return await showing.show_whole(request, Screen.of(*seated), notice)
     if not from_htmx(request):
         return redirect(request, f"/games/{game_id}")

@@ -15,9 +15,9 @@ from app.gauntlet.schemas import (
 )
 from app.gauntlet.service import Scored
 from app.play import records
-from app.play.api import IdempotencyKey
 from app.play.schemas import GameReply, game_json
 from app.web.context import Caller, ThisSite
+from app.web.fields import IdempotencyKey
 from app.web.replies import as_json, problems
 
 router = APIRouter(prefix="/api/v1", tags=["Gauntlet"], responses=problems(401, 422, 429, 503))
@@ -46,10 +46,8 @@ async def start_run(
         assert body.assignment is not None
         starting = homework.start(site, player, body.assignment, body.restart, idempotency_key)
     else:
-        games, venue = (
-            stages.gauntlet(body.role, await records.pars(site)),
-            service.venue_of(body.role),
-        )
+        games = stages.gauntlet(body.role, await records.pars(site))
+        venue = service.venue_of(body.role)
         starting = service.start(
             site, player, venue, games, restart=body.restart, key=idempotency_key
         )

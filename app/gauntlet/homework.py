@@ -17,7 +17,7 @@ from app.gauntlet import service, stages
 from app.gauntlet.models import LEG, RUN
 from app.gauntlet.service import Scored
 from app.gauntlet.stages import Stage
-from app.play import records
+from app.play import records, store
 from app.play.models import GAME
 from app.site import Site
 from app.students.devices import NEW_AUTHOR
@@ -43,8 +43,7 @@ def _hand_over(connection: sa.Connection, run_ids: list[str], stand_in: int) -> 
     runs = RUN.update().where(RUN.c.id.in_(run_ids))
     connection.execute(runs.values(bot_id=stand_in, request_key=None))
     legs = sa.select(LEG.c.game_id).where(LEG.c.run_id.in_(run_ids))
-    games = GAME.update().where(GAME.c.id.in_(legs)).values(player_id=stand_in)
-    return list(connection.scalars(games.returning(GAME.c.id)))
+    return store.amend(connection, GAME.c.id.in_(legs), player_id=stand_in)
 
 
 def _follow_bots(connection: sa.Connection, bot_ids: list[int], author_id: int) -> None:

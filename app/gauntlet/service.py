@@ -49,7 +49,7 @@ def _read(connection: sa.Connection, run_id: str) -> Scored:
         raise NotFound(NO_SUCH_RUN)
     columns = LEG.c.n, GAME.c.id, GAME.c.score, GAME.c.result, GAME.c.par, GAME.c.seed
     games = {
-        n: Standing(game_id, tidy(score), result, par and tidy(par), replay_path(game_id, seed))
+        n: Standing(game_id, tidy(score), result, tidy(par), replay_path(game_id, seed))
         for n, game_id, score, result, par, seed in connection.execute(
             sa.select(*columns).join(GAME).where(LEG.c.run_id == run_id)
         )

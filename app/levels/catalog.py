@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app import venues
 from app.engine.classes import read_class
+from app.engine.errors import Invalid
 from app.engine.setup import Role, Setup
 from app.engine.solver.par import ParKind
 from app.errors import NotFound
@@ -71,7 +72,7 @@ class Chapter(NamedTuple):
     levels: list[Level]
 
 
-def _read_level(path: Path) -> Level:
+def _from_file(path: Path) -> Level:
     return Level.model_validate(prose.read_file(path, "lesson"))
 
 
@@ -80,7 +81,7 @@ def chapters() -> list[Chapter]:
     return [
         Chapter(
             **tomllib.loads(path.read_text(encoding="utf-8")),
-            levels=[_read_level(level) for level in sorted(path.parent.glob("*.md"))],
+            levels=[_from_file(level) for level in sorted(path.parent.glob("*.md"))],
         )
         for path in sorted(Path(__file__).parent.glob("*/chapter.toml"))
     ]
@@ -95,6 +96,13 @@ def levels() -> dict[str, Level]:
 def find_level(level_id: str) -> Level:
     if level_id not in levels():
         raise NotFound(f"There is no level called {level_id[:40]!r}. The catalog lists them all.")
+    return levels()[level_id]
+
+
+def read_level(level_id: str) -> Level:
+    """For a request's body, where an unknown level is bad input and no missing page."""
+    if level_id not in levels():
+        raise Invalid("level: there is no such level. GET /api/v1/catalog lists them.")
     return levels()[level_id]
 
 

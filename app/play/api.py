@@ -1,10 +1,9 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Path, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
-from app.engine.errors import Invalid
 from app.engine.view import view
-from app.levels.catalog import levels
+from app.levels.catalog import read_level
 from app.play import halves, service, starting
 from app.play.schemas import (
     GameReply,
@@ -18,13 +17,10 @@ from app.play.schemas import (
     round_json,
 )
 from app.web.context import Caller, ThisSite, site_of
+from app.web.fields import IdempotencyKey, RoundNumber
 from app.web.replies import as_json, problems
 
 router = APIRouter(prefix="/api/v1/games", tags=["Games"], responses=problems(401, 422, 429, 503))
-IdempotencyKey = Annotated[
-    str | None, Header(max_length=200, description="The same key always gives the same game.")
-]
-RoundNumber = Annotated[int, Path(ge=1, description="Counts from 1.")]
 Wait = Annotated[float, Query(ge=0, le=30, description="The most seconds to wait.")]
 
 
@@ -54,12 +50,10 @@ async def start_game(
     if body.level is None:
         setup = body.sandbox_setup()
         game, created = await starting.start_sandbox(site, player.id, setup, idempotency_key)
-    elif level := levels().get(body.level):
-        game, created = await starting.start_level(
-            site, player.id, level, restart=body.restart, key=idempotency_key
-        )
     else:
-        raise Invalid("level: there is no such level. GET /api/v1/catalog lists them.")
+        game, created = await starting.start_level(
+            site, player.id, read_level(body.level), restart=body.restart, key=idempotency_key
+        )
     return as_json(game_json(game, game.position.setup.role), 201 if created else 200)
 
 

@@ -1,7 +1,7 @@
 """A game as the site knows it: a position, who plays it, and what it counts for."""
 
 from hashlib import sha256
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, overload
 
 from app import venues
 from app.engine.position import Position
@@ -35,10 +35,10 @@ class Terms(NamedTuple):
 
     @classmethod
     def of(cls, level: Level) -> "Terms":
+        terms = cls(level.venue, level.id, level.ranked, par_kind=level.par_kind)
         if not level.lucky:
-            return cls(level.venue, level.id, level.ranked, False, level.par, level.par_kind)
-        worst = level.max_rounds if level.worst is None else level.worst
-        return cls(level.venue, level.id, level.ranked, False, None, level.par_kind, worst)
+            return terms._replace(par=level.par)
+        return terms._replace(worst=level.max_rounds if level.worst is None else level.worst)
 
 
 class LiveGame(NamedTuple):
@@ -90,10 +90,13 @@ class LiveGame(NamedTuple):
         return self.position.stopped and self.position.setup.role == "learner"
 
 
-def replay_path(game_id: str, seed: str) -> str:
+def replay_key(game_id: str, seed: str) -> str:
     """It opens a finished game's replay to whoever its player gives it to."""
-    key = sha256(f"{seed}:{game_id}:replay".encode()).hexdigest()[:20]
-    return f"/games/{game_id}/replay?key={key}"
+    return sha256(f"{seed}:{game_id}:replay".encode()).hexdigest()[:20]
+
+
+def replay_path(game_id: str, seed: str) -> str:
+    return f"/games/{game_id}/replay?key={replay_key(game_id, seed)}"
 
 
 def better_for(role: Role) -> Better:
@@ -113,6 +116,10 @@ def stars(role: Role, score: float, par: float) -> int:
     return 3 if gap <= 1e-9 else 2 if gap <= max(1, abs(par) / 5) else 1
 
 
-def tidy(value: float) -> float:
+@overload
+def tidy(value: float) -> float: ...
+@overload
+def tidy(value: None) -> None: ...
+def tidy(value: float | None) -> float | None:
     """A stored number, whole again if it was whole."""
-    return int(value) if value == int(value) else value
+    return int(value) if value is not None and value == int(value) else value

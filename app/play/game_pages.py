@@ -6,31 +6,32 @@ from starlette.datastructures import QueryParams
 from app.engine.errors import Finished, OutOfTurn
 from app.errors import RoundConflict
 from app.play import service, showing
+from app.play.forms import read_move, read_round_number
 from app.play.live import LiveGames
 from app.play.screen import Screen
 from app.web.context import Member, ThisSite, Visitor, site_of
+from app.web.fields import form_of
 from app.web.rendering import from_htmx, redirect
 
 router = APIRouter(prefix="/games/{game_id}")
-MOVED_ON = "This game had moved on in another window. Here is where it stands."
 
 
 @router.post("/rounds")
 async def play_round(request: Request, player: Member, game_id: str) -> Response:
-    return await play_form(request, player.id, game_id, QueryParams(await request.body()))
+    return await play_form(request, player.id, game_id, await form_of(request))
 
 
 async def play_form(
     request: Request, player_id: int, game_id: str, form: QueryParams, whole: bool = False
 ) -> Response:
-    site, t = site_of(request), showing.read_round_number(form)
+    site, t = site_of(request), read_round_number(form)
     try:
         played = await service.play(
-            site, player_id, game_id, t, lambda game, seat: showing.read_move(form, game, seat)
+            site, player_id, game_id, t, lambda game, seat: read_move(form, game, seat)
         )
     except (RoundConflict, Finished, OutOfTurn):
         seated = await service.own_game(site, player_id, game_id)
-        return await showing.show_whole(request, Screen.of(*seated), MOVED_ON)
+        return await showing.show_whole(request, Screen.of(*seated), showing.MOVED_ON)
     if not from_htmx(request):
         return redirect(request, f"/games/{game_id}")
     if whole:
@@ -43,8 +44,8 @@ async def play_form(
 async def preview(request: Request, site: ThisSite, player: Member, game_id: str) -> Response:
     seated, form = await service.own_game(site, player.id, game_id), request.query_params
     position = seated.game.position
-    if position.over or showing.read_round_number(form) != position.t + 1:
-        return await showing.show_whole(request, Screen.of(*seated), MOVED_ON)
+    if position.over or read_round_number(form) != position.t + 1:
+        return await showing.show_whole(request, Screen.of(*seated), showing.MOVED_ON)
     return await showing.show_preview(site, await showing.preview_of(site, seated, form))
 
 

@@ -1,6 +1,7 @@
 """A player's past: their games, their progress, and whose replays they may watch."""
 
 from collections.abc import Awaitable, Callable
+from math import inf
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -10,7 +11,7 @@ from app.accounts.service import Identity
 from app.db.database import AnyRow
 from app.errors import Forbidden, NotFound
 from app.levels.catalog import levels
-from app.play.game import LiveGame, shortfall, stars, tidy
+from app.play.game import LiveGame, replay_key, shortfall, stars, tidy
 from app.play.live import NO_SUCH_GAME, LiveGames
 from app.play.models import GAME
 from app.site import Site
@@ -42,9 +43,8 @@ async def progress(site: Site, player_id: int) -> dict[str, Progress]:
     for venue, result, par, is_open in await site.db.rows(query.distinct()):
         level = levels()[venues.place_of(venue)]
         known = standing.get(level.id, Progress())
-        if result is not None and (gap := shortfall(level.role, result, par)) < gaps.get(
-            venue, gap + 1
-        ):
+        gap = inf if result is None else shortfall(level.role, result, par)
+        if gap < gaps.get(venue, inf):
             gaps[venue] = gap
             known = known._replace(best=tidy(result), stars=stars(level.role, result, par))
         standing[level.id] = known._replace(open=known.open or bool(is_open))
@@ -66,14 +66,7 @@ async def games_of(site: Site, player_id: int, page: int) -> list[AnyRow]:
 
 async def hand_over_own_games(site: Site, giver_id: int, taker_id: int) -> None:
     """Move one player's levels and sandbox games to another."""
-    update = (
-        GAME.update()
-        .where(_played_alone(giver_id))
-        .values(player_id=taker_id, request_key=None, step=GAME.c.step + 1)
-        .returning(GAME.c.id)
-    )
-    for game_id in await site.db.write(lambda connection: connection.scalars(update).all()):
-        site.events.publish("game", game_id)
+    await site.part(LiveGames).amend(_played_alone(giver_id), player_id=taker_id, request_key=None)
 
 
 async def watchable(site: Site, viewer: Identity | None, game_id: str, key: str = "") -> LiveGame:
@@ -81,7 +74,7 @@ async def watchable(site: Site, viewer: Identity | None, game_id: str, key: str 
     game = await site.part(LiveGames).get(game_id)
     if viewer and game.seat_of(viewer.id):
         return game
-    if key and game.position.over and game.replay_path.partition("=")[2] == key:
+    if key and game.position.over and key == replay_key(game.id, game.position.seed):
         return game
     for may_watch in WATCHERS:
         if viewer and await may_watch(site, viewer, game):

@@ -8,7 +8,6 @@ from app import venues
 from app.engine.setup import Setup
 from app.levels.catalog import levels
 from app.play import history, service, showing
-from app.play.game import tidy
 from app.play.screen import Screen, aids_in
 from app.web.context import ThisSite, Visitor
 from app.web.rendering import from_htmx, render
@@ -35,7 +34,6 @@ async def list_games(
         page=page,
         more=len(games) > history.PAGE,
         levels=levels(),
-        tidy=tidy,
     )
 
 

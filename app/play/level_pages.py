@@ -4,7 +4,6 @@ from functools import cache
 from random import Random
 
 from fastapi import APIRouter, Request, Response
-from starlette.datastructures import QueryParams
 
 from app.engine import referee
 from app.engine.protocols import Cost
@@ -12,11 +11,13 @@ from app.errors import NotFound
 from app.figures.showcase import showcase
 from app.levels.catalog import Level, chapters, find_level, levels
 from app.play import history, records, service, showing, starting
+from app.play.forms import read_move, read_round_number
 from app.play.game import LiveGame, Terms
 from app.play.game_pages import play_form
 from app.play.screen import Screen
 from app.site import Site
 from app.web.context import ThisSite, Visitor, arrive
+from app.web.fields import form_of
 from app.web.rendering import redirect, render
 
 router = APIRouter()
@@ -97,10 +98,10 @@ async def preview_first_move(request: Request, site: ThisSite, level_id: str) ->
 async def play_first_move(
     request: Request, site: ThisSite, visitor: Visitor, level_id: str
 ) -> Response:
-    blank, form = await _playable(site, level_id), QueryParams(await request.body())
+    blank, form = await _playable(site, level_id), await form_of(request)
     # Tried first, so that a refused move leaves no player and no game behind.
-    showing.read_round_number(form)
-    move = service.whole_move("nature", showing.read_move(form, blank, "nature"))
+    read_round_number(form)
+    move = service.whole_move("nature", read_move(form, blank, "nature"))
     await site.compute.run(blank.position.setup.cost, referee.play, blank.position, move)
     player = visitor or await arrive(request)
     game, _ = await starting.start_level(site, player.id, find_level(level_id))

@@ -1,10 +1,10 @@
 """Games in memory: a cache with a byte budget over the stored truth, and a lock for each game."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Iterator
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
@@ -27,9 +27,7 @@ NO_SUCH_GAME = "There is no such game, or it is not yours."
 
 
 class LiveGames:
-    """Get it by `site.part(LiveGames)`. After changing a game's row by other means than `save`,
-    raise its `step` and publish a "game" event.
-    """
+    """Get it by `site.part(LiveGames)`. A game's row changes only by `save` or `amend`."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
@@ -115,6 +113,15 @@ class LiveGames:
         if position.over:
             self._site.events.publish("finished", game.terms.venue)
         return after
+
+    async def amend(self, which: sa.ColumnElement[bool], **values: Any) -> None:
+        """`store.amend` as a write of its own."""
+        self.announce(await self._site.db.write(partial(store.amend, which=which, **values)))
+
+    def announce(self, game_ids: Iterable[str]) -> None:
+        """After the commit: these games were amended or deleted."""
+        for game_id in game_ids:
+            self._site.events.publish("game", game_id)
 
     async def _rebuild(self, game_id: str) -> LiveGame:
         found = await self._site.db.read(lambda connection: store.read_game(connection, game_id))

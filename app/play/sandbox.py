@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -58,6 +59,14 @@ class Choices(NamedTuple):
     def query(self) -> str:
         values = {"kind": self.kind, **self.params, **self._asdict(), "params": ""}
         return urlencode({name: _text(value) for name, value in values.items() if value != ""})
+
+
+@cache
+def fields_of(kind: str) -> dict[str, Any]:
+    """The JSON Schema of each of a class's parameters, in the form's order."""
+    properties: dict[str, Any] = CLASSES[kind].model_json_schema()["properties"]
+    names = sorted(properties.keys(), key=lambda name: name == "lies")
+    return {name: properties[name] for name in names if name != "kind"}
 
 
 def roles_for(kind: str) -> list[Role]:

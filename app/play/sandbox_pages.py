@@ -1,25 +1,15 @@
-from functools import cache
-from typing import Any
-
 from fastapi import APIRouter, Request, Response
-from starlette.datastructures import QueryParams
 
 from app.engine.classes import CLASSES
 from app.engine.errors import Invalid
 from app.engine.setup import fitting_opponents, opponents
 from app.play import starting
-from app.play.sandbox import Choices, roles_for
+from app.play.sandbox import Choices, fields_of, roles_for
 from app.web.context import ThisSite, Visitor, arrive
+from app.web.fields import form_of
 from app.web.rendering import redirect, render
 
 router = APIRouter(prefix="/sandbox")
-
-
-@cache
-def fields_of(kind: str) -> dict[str, Any]:
-    properties: dict[str, Any] = CLASSES[kind].model_json_schema()["properties"]
-    names = sorted(properties.keys(), key=lambda name: name == "lies")
-    return {name: properties[name] for name in names if name != "kind"}
 
 
 @router.get("")
@@ -46,7 +36,7 @@ async def show_sandbox(request: Request, site: ThisSite, visitor: Visitor) -> Re
 
 @router.post("")
 async def start_sandbox_game(request: Request, site: ThisSite, visitor: Visitor) -> Response:
-    setup = Choices.read(QueryParams(await request.body()) or request.query_params).setup()
+    setup = Choices.read(await form_of(request) or request.query_params).setup()
     player = visitor or await arrive(request)
     game, _ = await starting.start_sandbox(site, player.id, setup)
     return redirect(request, f"/games/{game.id}")

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import sqlalchemy as sa
+
 from app.engine import referee, view
 from app.engine.errors import Finished, Invalid
 from app.engine.position import Position, Round
@@ -100,13 +102,16 @@ async def finish(site: Site, player_id: int, game_id: str) -> Seated:
     return await games.move(game_id, step)
 
 
-async def preview(site: Site, seated: Seated, x: Any, explained: bool = False) -> view.Preview:
-    position = seated.game.position
-    if seated.seat != "nature":
+def require_may_preview(position: Position, seat: Role) -> None:
+    if seat != "nature":
         raise Forbidden("Only Nature can preview an instance.")
     if position.over:
         raise Finished("This game is over. Start a new one to play on.")
-    game = seated.game
+
+
+async def preview(site: Site, seated: Seated, x: Any, explained: bool = False) -> view.Preview:
+    game, position = seated.game, seated.game.position
+    require_may_preview(position, seated.seat)
     nature_id = game.player_id if position.setup.role == "nature" else game.rival_id
     paying = payer(game.terms, nature_id or game.player_id)
     return await site.compute.run(
@@ -131,7 +136,7 @@ async def latest_rounds(site: Site, game: LiveGame, t: int) -> list[Round]:
 async def position_after(site: Site, game: LiveGame, t: int) -> Position:
     """The game as it stood after round t."""
 
-    def needed(connection: Any) -> list[Round]:
+    def needed(connection: sa.Connection) -> list[Round]:
         earlier = store.read_rounds(connection, game.id, 0, t - 1, telling=True)
         return earlier + store.read_rounds(connection, game.id, t - 1, t)
 

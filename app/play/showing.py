@@ -10,11 +10,10 @@ from starlette.datastructures import QueryParams
 
 from app.engine.errors import Invalid
 from app.engine.protocols import Cost
-from app.engine.referee import Move
-from app.engine.setup import Role
 from app.figures.boards import board_for
 from app.levels.catalog import level_after
 from app.play import sandbox, service
+from app.play.forms import read_move
 from app.play.game import LiveGame
 from app.play.live import payer
 from app.play.screen import Screen
@@ -22,25 +21,9 @@ from app.site import Site
 from app.web.context import site_of
 from app.web.rendering import from_htmx, full_address, qr_code, render, templates
 
+MOVED_ON = "This game had moved on in another window. Here is where it stands."
 # What a kind of venue adds to the screen of its games.
 FURNISHERS: dict[str, Callable[[Site, Screen], Awaitable[Screen]]] = {}
-
-
-def read_round_number(form: QueryParams) -> int:
-    typed = form.get("t", "")
-    if not (typed.isdecimal() and len(typed) < 10 and int(typed) > 0):
-        raise Invalid("The form does not say which round it is for. Reload the page.")
-    return int(typed)
-
-
-def read_move(form: QueryParams, game: LiveGame, seat: Role) -> Move:
-    board = board_for(game.position.setup.hypotheses)
-    move = {
-        name: board.read_answer(form.getlist(name)) for name in ("y", "prediction") if name in form
-    }
-    if seat == "nature":
-        move["x"] = board.read_x(form.getlist("x"))
-    return move
 
 
 async def drawn(site: Site, game: LiveGame, draw: Callable[[], Response]) -> Response:

@@ -4,6 +4,8 @@ import sqlalchemy as sa
 
 from app.engine.setup import Setup
 from app.levels.catalog import Level, levels
+from app.play import store
+from app.play.live import LiveGames
 from app.play.models import GAME, SPOILER
 from app.site import Site
 
@@ -45,16 +47,12 @@ async def spoil(site: Site, player_id: int, at_stake: list[Level]) -> None:
     def mark(connection: sa.Connection) -> list[str]:
         for level_id in {level.id for level in at_stake} - _seen(connection, player_id):
             connection.execute(SPOILER.insert().values(player_id=player_id, level_id=level_id))
-        update = GAME.update().where(
-            GAME.c.player_id == player_id,
-            GAME.c.venue.in_([level.venue for level in at_stake]),
-            GAME.c.finished_at.is_(None),
-        )
-        marked = update.values(helped=True, step=GAME.c.step + 1).returning(GAME.c.id)
-        return list(connection.scalars(marked))
+        theirs = (GAME.c.player_id == player_id) & GAME.c.finished_at.is_(None)
+        there = GAME.c.venue.in_([level.venue for level in at_stake])
+        return store.amend(connection, theirs & there, helped=True)
 
-    for game_id in await site.db.write(mark) if at_stake else []:
-        site.events.publish("game", game_id)
+    if at_stake:
+        site.part(LiveGames).announce(await site.db.write(mark))
 
 
 async def hand_over(site: Site, giver_id: int, taker_id: int) -> None:

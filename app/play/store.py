@@ -106,6 +106,12 @@ def add_game(
         connection.execute(_ADD_ROUND, rounds)
 
 
+def amend(connection: sa.Connection, which: sa.ColumnElement[bool], **values: Any) -> list[str]:
+    """Change games outside a move, which is then overtaken. Announce each id that it returns."""
+    update = GAME.update().where(which).values(step=GAME.c.step + 1, **values)
+    return list(connection.scalars(update.returning(GAME.c.id)))
+
+
 def read_game(connection: sa.Connection, game_id: str) -> tuple[sa.Row[Any], list[Round]] | None:
     """A game's row, with the rounds that a rebuild needs."""
     row = connection.execute(GAME.select().where(GAME.c.id == game_id)).first()
@@ -114,7 +120,7 @@ def read_game(connection: sa.Connection, game_id: str) -> tuple[sa.Row[Any], lis
 
 def terms_of(row: sa.Row[Any]) -> Terms:
     terms = Terms(*(getattr(row, name) for name in Terms._fields))
-    return terms if terms.par is None else terms._replace(par=tidy(terms.par))
+    return terms._replace(par=tidy(terms.par))
 
 
 def clock_of(row: sa.Row[Any]) -> Clock | None:

@@ -7,10 +7,10 @@ from app.engine.review.report import Advice, Certainty, Race
 from app.engine.setup import Role
 from app.errors import Forbidden
 from app.play import spoilers
-from app.play.api import IdempotencyKey
 from app.play.schemas import GameReply, game_json
 from app.review import hints, service
 from app.web.context import Caller, ThisSite
+from app.web.fields import IdempotencyKey
 from app.web.replies import Body, as_json, problems
 
 router = APIRouter(

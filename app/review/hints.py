@@ -42,7 +42,7 @@ async def ask(site: Site, player_id: int, game_id: str, accept: bool) -> Hint:
         if advice:
             await spoilers.spoil(site, player_id, at_stake)
             if terms.ranked:
-                await _unrank(site, game_id)
+                await games.amend(GAME.c.id == game_id, ranked=False, helped=True)
         return Hint(await games.get_locked(game_id), advice=advice)
 
 
@@ -54,10 +54,3 @@ def _unranking(game: LiveGame) -> str:
         "A hint makes this game unranked: in your mean it counts as a game that you gave up, "
         f"with a score of {game.terms.worst:g}."
     )
-
-
-async def _unrank(site: Site, game_id: str) -> None:
-    update = GAME.update().where(GAME.c.id == game_id)
-    update = update.values(ranked=False, helped=True, step=GAME.c.step + 1)
-    await site.db.write(lambda connection: connection.execute(update))
-    site.events.publish("game", game_id)

@@ -1,15 +1,14 @@
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Path, Request, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from app.engine.classes import read_class
-from app.engine.errors import Finished, Invalid
+from app.engine.errors import Finished
 from app.engine.referee import Move
 from app.errors import Forbidden, Unavailable
-from app.levels.catalog import levels
+from app.levels.catalog import read_level
 from app.play import service as play
-from app.play.api import IdempotencyKey
 from app.play.schemas import ClassSpec, GameReply, game_json
 from app.rooms import conducting, entrance, members, service, streams
 from app.rooms.hub import Hub
@@ -17,13 +16,12 @@ from app.rooms.modes import MODES, race
 from app.rooms.modes.base import MOST_ROUNDS, Wish
 from app.rooms.states import RevealReply, RoomReply, reveal_json, state_json
 from app.web.context import Caller, ThisSite, address_of, site_of
-from app.web.fields import MOST_ROWS
+from app.web.fields import MOST_ROWS, IdempotencyKey, RoundNumber
 from app.web.replies import Body, as_json, problems
 
 router = APIRouter(
     prefix="/api/v1/rooms", tags=["Live rooms"], responses=problems(401, 403, 404, 422, 429, 503)
 )
-RoundNumber = Annotated[int, Path(ge=1, le=MOST_ROWS, description="Counts from 1.")]
 CHANGING = problems(409, 413)
 
 
@@ -40,10 +38,8 @@ class NewRoom(Body):
     course_id: int | None = Field(default=None, ge=1, le=MOST_ROWS)
 
     def wish(self) -> Wish:
-        if self.level is not None and self.level not in levels():
-            raise Invalid("level: there is no such level. GET /api/v1/catalog lists them.")
+        level = None if self.level is None else read_level(self.level)
         hypotheses = None if self.hypotheses is None else read_class(self.hypotheses)
-        level = levels().get(self.level or "")
         return Wish(self.mode, level, hypotheses, self.opponent, self.max_rounds)
 
 

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
-from starlette.datastructures import QueryParams
 
 from app.courses import access
 from app.levels.catalog import find_level
@@ -13,7 +12,7 @@ from app.rooms.modes import MODES
 from app.rooms.modes.base import MOST_ROUNDS, Wish
 from app.rooms.screens import Screens
 from app.web.context import Member, ThisSite, Visitor, address_of
-from app.web.fields import MOST_ROWS, RowId, Text
+from app.web.fields import MOST_ROWS, RowId, Text, form_of
 from app.web.rendering import redirect, render
 
 router = APIRouter(prefix="/rooms")
@@ -70,7 +69,7 @@ async def open_room(
 @router.post("/sandbox")
 async def open_room_from_sandbox(request: Request, site: ThisSite, player: Member) -> Response:
     service.require_host(player)
-    setup = Choices.read(QueryParams(await request.body())).setup()
+    setup = Choices.read(await form_of(request)).setup()
     wish = Wish(setup.role, None, setup.hypotheses, setup.opponent, setup.max_rounds)
     return redirect(request, f"/rooms/{await service.create(site, player, wish)}")
 

@@ -14,7 +14,7 @@ from app.rooms.hall import Hall
 from app.rooms.hub import Hub
 from app.rooms.screens import Screens, first_drawing
 from app.web.context import Member, ThisSite, address_of, site_of
-from app.web.fields import RowId, Text, Tick
+from app.web.fields import RowId, Text, Tick, form_of
 from app.web.rendering import full_address, qr_code, render
 
 router = APIRouter(prefix="/rooms/{code}")
@@ -84,7 +84,7 @@ def _choice(hall: Hall, form: QueryParams) -> Move:
 
 @router.post("/advance")
 async def advance(request: Request, site: ThisSite, hub: Conducted) -> Response:
-    form = QueryParams(await request.body())
+    form = await form_of(request)
     await conducting.advance(site, hub.hall, form.get("cue", ""), _choice(hub.hall, form))
     return await _done(hub)
 

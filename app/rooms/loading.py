@@ -62,7 +62,7 @@ def _read_members(connection: sa.Connection, room_id: int) -> dict[int, Member]:
 
 
 def _run(game_id: str, t: int, score: float, finished_at: Any, result: Any, par: Any) -> Run:
-    return Run(game_id, t, tidy(score), finished_at is not None, result and tidy(result), par)
+    return Run(game_id, t, tidy(score), finished_at is not None, tidy(result), par)
 
 
 def _logs(site: Site) -> LRUCache[str, list[Revealed]]:

@@ -4,7 +4,6 @@ from functools import partial
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
-from starlette.datastructures import QueryParams
 
 from app.accounts.service import Identity
 from app.courses import access
@@ -12,14 +11,14 @@ from app.engine.errors import Finished
 from app.errors import Forbidden, RoundConflict
 from app.figures.boards import board_for
 from app.figures.typed import typed_number
-from app.play.showing import read_round_number
+from app.play.forms import read_round_number
 from app.rooms import entrance, members, streams
 from app.rooms.changes import ENDED
 from app.rooms.hub import Hub
 from app.rooms.modes import MODES, race
 from app.rooms.screens import Screens, first_drawing
 from app.web.context import Member, ThisSite, Visitor, address_of, arrive, site_of
-from app.web.fields import Text
+from app.web.fields import Text, form_of
 from app.web.rendering import from_htmx, redirect, render
 
 router = APIRouter(prefix="/r")
@@ -31,7 +30,7 @@ async def _find(request: Request, code: str, player: Identity | None, key: str =
 
 @router.post("/{code}/vote")
 async def vote(request: Request, player: Member, code: str) -> Response:
-    site, form = site_of(request), QueryParams(await request.body())
+    site, form = site_of(request), await form_of(request)
     hall, t = (await _find(request, code, player)).hall, read_round_number(form)
     if form.get("game") != str(hall.room.number):
         raise RoundConflict("That vote was for the game before this one.")

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from app.dashboard.activities import Activity
 from app.db.database import AnyRow
+from app.play import store
 from app.play.game import tidy
 from app.play.models import GAME
 from app.rooms.models import MEMBER, ROOM, TALLY
@@ -30,7 +31,7 @@ def activities(connection: sa.Connection, course_id: int) -> list[Activity]:
     )
     results = defaultdict[int, dict[int, float | None]](dict)
     for room_id, player_id, result in connection.execute(members).all():
-        results[room_id][player_id] = None if result is None else tidy(result)
+        results[room_id][player_id] = tidy(result)
     rooms = connection.execute(sa.select(ROOM.c.id, ROOM.c.title, ROOM.c.created_at).where(begun))
     return [
         Activity(title, f"/rooms/results/{room_id}", created_at, results[room_id])
@@ -44,5 +45,5 @@ def leave_behind(connection: sa.Connection, enrolment: AnyRow, stand_in: int) ->
     rooms = sa.select(ROOM.c.id).filter_by(course_id=enrolment.course_id)
     seats = MEMBER.update().filter_by(player_id=enrolment.player_id).values(player_id=stand_in)
     taken = seats.where(MEMBER.c.room_id.in_(rooms)).returning(MEMBER.c.game_id)
-    races = GAME.update().where(GAME.c.id.in_(connection.scalars(taken).all()))
-    return list(connection.scalars(races.values(player_id=stand_in).returning(GAME.c.id)))
+    races = GAME.c.id.in_(connection.scalars(taken).all())
+    return store.amend(connection, races, player_id=stand_in)

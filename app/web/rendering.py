@@ -44,8 +44,15 @@ def templates(site: Site) -> Environment:
         static=lambda name: root + _fingerprinted(name),
         parts=lambda board: parts(board.__class__),
     )
-    environment.filters.update(number=number, signed=signed, counted=counted, prose=inline)
+    environment.filters.update(
+        number=number, signed=signed, counted=counted, prose=inline, capital=_capital
+    )
     return environment
+
+
+def _capital(text: str) -> str:
+    """Unlike Jinja's `capitalize`, it leaves the capital in "the Ellipsoid"."""
+    return text[:1].upper() + text[1:]
 
 
 @cache

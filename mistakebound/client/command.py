@@ -9,7 +9,7 @@ from typing import Any, Optional
 
 from mistakebound.client.connection import Json, Refused, Site, Unreachable, tell
 from mistakebound.client.duelling import play_duel, wait_for_duels
-from mistakebound.client.playing import Bot, BotError, Venue, play, play_gauntlet, resume
+from mistakebound.client.playing import Bot, BotError, Host, play, play_gauntlet, resume
 
 
 def _read_class(typed: str) -> Any:
@@ -83,7 +83,7 @@ def _duel_request(options: argparse.Namespace, default: Json, bot: Bot) -> Json:
     return request | {"match": True}
 
 
-def _run(site: Venue, bot: Bot, options: argparse.Namespace, default: Json) -> None:
+def _run(site: Host, bot: Bot, options: argparse.Namespace, default: Json) -> None:
     role = options.role or bot.roles[0]
     bot.require(role)
     if options.homework:
@@ -117,9 +117,9 @@ def run_command(
     file: Json,
     arguments: Optional[Sequence[str]] = None,
     program: Optional[str] = None,
-    engine: Optional[Callable[[Optional[str]], Venue]] = None,
+    engine: Optional[Callable[[Optional[str]], Host]] = None,
 ) -> None:
-    """Play the bot whose module's names are `file`. `engine` makes the venue for `--local`."""
+    """Play the bot whose module's names are `file`. `engine` makes the host for `--local`."""
     parser = _parser(program, local=engine is not None)
     options = parser.parse_intermixed_args(arguments)
     bot = Bot(file.get("adversary"), file.get("learner"), file.get("target"), file.get("KINDS", ()))

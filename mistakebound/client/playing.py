@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Optional, Protocol
 from mistakebound.client.connection import Json, Refused, tell
 
 
-class Venue(Protocol):
+class Host(Protocol):
     """A site, or the engine standing in for one."""
 
     def request(self, method: str, path: str, body: Any = None) -> Json: ...
@@ -32,7 +32,7 @@ class Round(NamedTuple):
 class View:
     """All that one seat knows of one game."""
 
-    def __init__(self, site: Venue, game: Json) -> None:
+    def __init__(self, site: Host, game: Json) -> None:
         self.site = site
         self.game = game  # the API's GAME, kept up to date
         self.hypotheses: Json = game["class"]
@@ -116,7 +116,7 @@ class _Progress:
             print(line, end="\r" if self._live else "\n", file=sys.stderr, flush=True)
 
 
-def play(site: Venue, bot: Bot, request: Json) -> Json:
+def play(site: Host, bot: Bot, request: Json) -> Json:
     """Start a game from a body for `POST /games`, and play it. Returns the finished GAME."""
     if "class" in request:
         role = request.get("role") or bot.roles[0]
@@ -125,7 +125,7 @@ def play(site: Venue, bot: Bot, request: Json) -> Json:
     return resume(site, bot, site.request("POST", "/games", request))
 
 
-def resume(site: Venue, bot: Bot, game: Json) -> Json:
+def resume(site: Host, bot: Bot, game: Json) -> Json:
     """Play any open GAME to its end, and print its score and the address of its replay."""
     bot.require(game["role"])
     view, progress = View(site, game), _Progress()
@@ -195,7 +195,7 @@ def _play_in_duel(view: View, bot: Bot) -> None:
         wait()
 
 
-def _report(site: Venue, game: Json) -> None:
+def _report(site: Host, game: Json) -> None:
     sizes = ", ".join(f"{name}={size}" for name, size in game["class"].items() if name != "kind")
     against = game["opponent"] or "a player"
     par = "" if game["par"] is None else f" (par {game['par']:g})"
@@ -207,7 +207,7 @@ def _report(site: Venue, game: Json) -> None:
     print(line + f"\n  Replay: {replay}" * bool(replay), flush=True)
 
 
-def play_gauntlet(site: Venue, bot: Bot, request: Json) -> Json:
+def play_gauntlet(site: Host, bot: Bot, request: Json) -> Json:
     """Start or resume a run, from a body for `POST /gauntlets`. Returns the finished run."""
     run = site.request("POST", "/gauntlets", request)
     bot.require(run["role"])
