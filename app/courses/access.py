@@ -27,7 +27,7 @@ class Place(NamedTuple):
         return self.role != "student"
 
 
-def students_of(course_id: int) -> sa.Select[int]:
+def students_of(course_id: int | sa.ColumnElement[int]) -> sa.Select[int]:
     """The ids of the players who are its students, for use in a query."""
     query = sa.select(ENROLMENT.c.player_id).join(ENTRY)
     return query.where(ENROLMENT.c.course_id == course_id, ~ENTRY.c.removed)

@@ -10,7 +10,7 @@ from app.gauntlet.models import RUN
 from app.gauntlet.service import record_venue, venue_of
 from app.leaderboard import service as leaderboard
 from app.leaderboard.service import Board, Standings
-from app.leaderboard.visibility import visible
+from app.leaderboard.visibility import PERSON, visible
 from app.play import records
 from app.play.game import LiveGame
 from app.play.models import GAME
@@ -43,7 +43,7 @@ async def record_board(
 
 async def holder_of(site: Site, record: records.Record) -> str | None:
     """A hidden student's record is shown without their name."""
-    shown = visible(GAME.c.player_id, GAME.c.finished_at)
+    shown = visible(PLAYER.c.id, PERSON, GAME.c.finished_at)
     query = sa.select(sa.case((shown, PLAYER.c.name), else_="a student").label("name"))
     query = query.join_from(GAME, PLAYER, PLAYER.c.id == GAME.c.player_id)
     found = record.game_id and await site.db.first(query.where(GAME.c.id == record.game_id))

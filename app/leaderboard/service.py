@@ -4,7 +4,7 @@ A player's score comes from their personal bests or their last few games, each f
 a board takes no longer as its players play on.
 """
 
-from functools import lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -13,7 +13,7 @@ from app.accounts.models import PLAYER
 from app.courses.access import players_of
 from app.courses.models import ENROLMENT, ENTRY
 from app.engine.setup import Role
-from app.leaderboard.visibility import visible
+from app.leaderboard.visibility import PERSON, visible
 from app.levels.catalog import Level
 from app.play.game import tidy
 from app.play.models import GAME
@@ -22,7 +22,9 @@ from app.site import Site
 
 GAMES_IN_A_MEAN = 5
 _VIEWER = sa.bindparam("viewer", type_=sa.Integer)
-_KEYS = sa.bindparam("keys", type_=sa.Integer, expanding=True)
+_COURSE = sa.bindparam("course", type_=sa.Integer)
+_VENUE = sa.bindparam("venue", type_=sa.String)
+_LIMIT = sa.bindparam("limit", type_=sa.Integer)
 
 
 class Board(NamedTuple):
@@ -56,26 +58,26 @@ class Standings(NamedTuple):
     players: int
 
 
-def _players(board: Board, only: bool) -> sa.Select[Any]:
+def _players(board: Board) -> sa.Select[Any]:
     game = board.games.c
-    present = sa.select(game.player_id).where(game.venue == board.venue, game.personal_best)
-    query = sa.select(PLAYER.c.id.label("key"), PLAYER.c.id, PLAYER.c.name)
-    query = query.where(PLAYER.c.id.in_(_KEYS if only else present))
+    present = sa.select(game.player_id).where(game.venue == _VENUE, game.personal_best)
+    query = sa.select(PLAYER.c.id.label("key"), PLAYER.c.id, PERSON.label("person"), PLAYER.c.name)
+    query = query.where(PLAYER.c.id.in_(present))
     return query if board.bots is None else query.where((PLAYER.c.role == "bot") == board.bots)
 
 
-def _students(course_id: int, only: bool) -> sa.Select[Any]:
+def _students() -> sa.Select[Any]:
     """A merged student has several players, and stands as the first. The key is the entry."""
     first, merged = sa.func.min(ENROLMENT.c.player_id), sa.func.count() > 1
     students = (
         sa.select(ENTRY.c.id.label("key"), first.label("id"), merged.label("merged"))
         .join_from(ENTRY, ENROLMENT)
-        .where(ENTRY.c.id.in_(_KEYS) if only else ENTRY.c.course_id == course_id)
-        .where(~ENTRY.c.removed)
+        .where(ENTRY.c.course_id == _COURSE, ~ENTRY.c.removed)
         .group_by(ENTRY.c.id)
         .subquery()
     )
-    return sa.select(students, PLAYER.c.name).join(PLAYER, PLAYER.c.id == students.c.id)
+    query = sa.select(students, students.c.id.label("person"), PLAYER.c.name)
+    return query.join(PLAYER, PLAYER.c.id == students.c.id)
 
 
 def _figures_of(board: Board, theirs: sa.Select[Any]) -> list[sa.Select[Any]]:
@@ -103,15 +105,16 @@ def _figures_of(board: Board, theirs: sa.Select[Any]) -> list[sa.Select[Any]]:
     return [score, score, first.add_columns(game.id), first.add_columns(game.helped)]
 
 
-def _figures(board: Board, who: sa.Subquery) -> list[sa.ColumnElement[Any]]:
+def _figures(board: Board, who: sa.FromClause, many: bool) -> list[sa.ColumnElement[Any]]:
     game = board.games.c
-    here = sa.select().where(game.venue == board.venue).correlate(who)
-    own = here.where(game.player_id == who.c.id, visible(who.c.id, game.finished_at, _VIEWER))
+    here = sa.select().where(game.venue == _VENUE).correlate(who)
+    shown = visible(who.c.id, who.c.person, game.finished_at, _VIEWER, many)
+    own = here.where(game.player_id == who.c.id, shown)
     figures = [each.scalar_subquery() for each in _figures_of(board, own)]
-    if board.course_id is None:
+    if not board.course_id:
         return list(figures)
     players = players_of(who.c.key).correlate(who)
-    shown = visible(game.player_id, game.finished_at, _VIEWER)
+    shown = visible(game.player_id, game.player_id, game.finished_at, _VIEWER)
     pooled = _figures_of(board, here.where(game.player_id.in_(players), shown))
     return [
         sa.case((who.c.merged, together.scalar_subquery()), else_=alone)
@@ -119,35 +122,32 @@ def _figures(board: Board, who: sa.Subquery) -> list[sa.ColumnElement[Any]]:
     ]
 
 
-@lru_cache(32)  # building them takes as long as ranking a few thousand players
-def _queries(board: Board) -> tuple[sa.Executable, sa.Executable]:
-    """Everyone's key and score in order of name, and the rest of a Row for some keys."""
-    everyone, some = (
-        (_students(board.course_id, only) if board.course_id else _players(board, only)).subquery()
-        for only in (False, True)
-    )
-    scores = sa.select(everyone.c.key, _figures(board, everyone)[0])
-    details = sa.select(*some.c["key", "id", "name"], *_figures(board, some)[1:])
-    return scores.order_by(everyone.c.name, everyone.c.id), details
-
-
-def _read(connection: sa.Connection, board: Board, viewer_id: int | None, limit: int) -> Standings:
-    own_key = viewer_id
-    if board.course_id is not None:
-        enrolled = {"course_id": board.course_id, "player_id": viewer_id}
-        own_key = connection.scalar(sa.select(ENROLMENT.c.entry_id).filter_by(**enrolled))
-
-    (scoring, detailing), viewer = _queries(board), {"viewer": viewer_id}
-    found, sign = connection.execute(scoring, viewer).all(), -1 if board.role == "nature" else 1
-    scores = {key: score for key, score in found if score is not None}
-    ranks = {key: rank for rank, key in with_ranks(scores, lambda key: sign * scores[key])}
-    top = list(ranks)[:limit]
-
-    shown, rows = viewer | {"keys": [*top, *ranks.keys() & {own_key}]}, {}
-    for key, player_id, name, mistakes, *best_game in connection.execute(detailing, shown):
-        rows[key] = Row(ranks[key], player_id, name, tidy(scores[key]), tidy(mistakes), *best_game)
-    return Standings([rows[key] for key in top], rows.get(own_key), len(ranks))
+@cache  # building one takes as long as ranking a few thousand players
+def _query(shape: Board) -> sa.Executable:
+    """The top rows and the viewer's, in order. Only these leave the database."""
+    who = (_students() if shape.course_id else _players(shape)).subquery()
+    scored = sa.select(who, _figures(shape, who, many=True)[0].label("score")).cte()
+    enrolled = sa.select(ENROLMENT.c.entry_id).filter_by(course_id=_COURSE, player_id=_VIEWER)
+    own = scored.c.key == (enrolled.scalar_subquery() if shape.course_id else _VIEWER)
+    place = -scored.c.score if shape.role == "nature" else scored.c.score
+    ranked = sa.select(scored, place.label("place"), own.label("own")).where(place.is_not(None))
+    top = ranked.order_by(place, scored.c.name, scored.c.id).limit(_LIMIT).subquery()
+    shown = sa.union(top.select(), ranked.where(own)).subquery()
+    ahead = place < sa.select(place).where(own).correlate(None).scalar_subquery()
+    counts = sa.select(sa.func.count(place), sa.func.count().filter(ahead)).subquery()
+    row = *shown.c["id", "name", "score"], *_figures(shape, shown, many=False)[1:]
+    query = sa.select(*shown.c["place", "own"], counts, *row).join_from(shown, counts, sa.true())
+    return query.order_by(*shown.c["place", "name", "id"])
 
 
 async def standings(site: Site, board: Board, viewer_id: int | None, limit: int) -> Standings:
-    return await site.db.read(lambda connection: _read(connection, board, viewer_id, limit))
+    query = _query(board._replace(venue="", course_id=bool(board.course_id)))
+    values = {"venue": board.venue, "course": board.course_id, "viewer": viewer_id, "limit": limit}
+    found = await site.db.read(lambda connection: connection.execute(query, values).all())
+    rows, own, players = [], None, 0
+    for rank, line in with_ranks(found, lambda line: line.place):
+        _, is_own, players, ahead, player_id, name, score, mistakes, *best_game = line
+        rows.append(Row(rank, player_id, name, tidy(score), tidy(mistakes), *best_game))
+        if is_own:
+            own = rows[-1]._replace(rank=ahead + 1)
+    return Standings(rows[:limit], own, players)
