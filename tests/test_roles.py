@@ -21,6 +21,7 @@ INSTRUCTORS_ONLY = {
     *("add_course_staff", "invite_assistant", "remove_course_staff"),
     *("delete_confirmed_course", "delete_course", "delete_removed_student", "delete_student"),
     *("offer_import", "import_class_list", "import_roster", "download_links"),
+    *("issue_every_link", "renew_every_link", "note_links_sent"),
     *("offer_assignment", "set_assignments", "create_assignment", "offer_amendment"),
     *("save_amendment", "change_assignment", "withdraw_assignment", "delete_assignment"),
 }

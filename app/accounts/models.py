@@ -10,7 +10,7 @@ class Player(SQLModel, table=True):
     __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: int | None = Field(default=None, primary_key=True)
-    name: str  # the nickname, which anyone may see
+    name: str = Field(index=True)  # the nickname, which anyone may see
     role: str  # see app.accounts.service.PlayerRole
     author_id: int | None = Field(
         default=None, foreign_key="player.id", ondelete="CASCADE", index=True

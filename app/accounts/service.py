@@ -127,6 +127,11 @@ def add_player(
     return Identity(player_id, name, role, author_id)
 
 
+def add_guest(connection: sa.Connection, role: PlayerRole = "guest", prefix: str = "") -> Identity:
+    """Writes take turns, so nobody else is given the nickname meanwhile."""
+    return add_player(connection, nicknames.unused(connection, prefix), role)
+
+
 def add_token(connection: sa.Connection, player_id: int, purpose: Purpose, origin: str = "") -> str:
     token = secrets.token_hex(20)
     values = {"digest": digest(token), "player_id": player_id, "purpose": purpose, "origin": origin}
@@ -136,13 +141,13 @@ def add_token(connection: sa.Connection, player_id: int, purpose: Purpose, origi
 
 async def register(site: Site, address: str, bot_name: str | None = None) -> tuple[Identity, str]:
     """A new bot with its API token, or without a name, a new guest with their browser's token."""
-    name = nicknames.generate() if bot_name is None else nicknames.clean(bot_name)
+    name = None if bot_name is None else nicknames.clean(bot_name)
     purpose: Purpose = "browser" if bot_name is None else "api"
     gate = site.part(Gate)
     gate.arrivals.spend(address)
 
     def store(connection: sa.Connection) -> tuple[Identity, str]:
-        player = add_player(connection, name, "guest" if bot_name is None else "bot")
+        player = add_player(connection, name, "bot") if name else add_guest(connection)
         return player, add_token(connection, player.id, purpose)
 
     player, token = await site.db.write(store)

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 import sqlalchemy as sa
 
-from app.accounts import nicknames
 from app.accounts import service as accounts
 from app.accounts.models import PLAYER
 from app.assignments.kinds import KINDS, Kind
@@ -32,7 +31,7 @@ def forget_games(site: Site, game_ids: Iterable[str]) -> None:
 
 def leave_behind(connection: sa.Connection, enrolment: AnyRow) -> tuple[int, list[str]]:
     """Part a player from their entry. Returns the stand-in who takes the work, and its games."""
-    stand_in = accounts.add_player(connection, nicknames.generate(), "stand-in").id
+    stand_in = accounts.add_guest(connection, "stand-in").id
     own = {"course_id": enrolment.course_id, "player_id": enrolment.player_id}
     connection.execute(ENROLMENT.update().filter_by(**own).values(player_id=stand_in))
     moved: list[str] = []

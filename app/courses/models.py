@@ -18,6 +18,8 @@ class Course(SQLModel, table=True):
     frozen_at: datetime | None = None  # boards leave out what its students finish after this
     grade_columns: list[str] = Field(default_factory=list, sa_type=JsonText)  # from the class list
     created_at: datetime
+    # Every personal link was replaced, and no instructor has said that the new ones are sent.
+    links_unsent: bool = Field(default=False, sa_column_kwargs={"server_default": sa.false()})
 
 
 class Teacher(SQLModel, table=True):

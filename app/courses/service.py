@@ -9,7 +9,7 @@ from app import codes
 from app.accounts import logins, nicknames
 from app.accounts.models import PLAYER
 from app.accounts.service import Identity
-from app.courses import times
+from app.courses import links, times
 from app.courses.access import NO_SUCH_COURSE
 from app.courses.models import COURSE, ENROLMENT, TEACHER, Course
 from app.db.columns import now
@@ -86,6 +86,7 @@ async def configure(
     board_hidden: bool | None = None,
     frozen: bool | None = None,
     new_code: bool = False,
+    links_unsent: bool | None = None,
 ) -> Course:
     """None leaves a setting as it is."""
     wanted: dict[str, Any] = {
@@ -93,6 +94,7 @@ async def configure(
         "time_zone": None if time_zone is None else times.checked_zone(time_zone),
         "archived": archived,
         "board_hidden": board_hidden,
+        "links_unsent": links_unsent,
         "code": _new_code() if new_code else None,
     }
     values = {name: value for name, value in wanted.items() if value is not None}
@@ -109,8 +111,11 @@ async def teachers(site: Site, course_id: int) -> list[AnyRow]:
     return await site.db.rows(query.where(TEACHER.c.course_id == course_id).order_by(PLAYER.c.name))
 
 
-def _dismiss(connection: sa.Connection, course_id: int, player_id: int) -> None:
-    connection.execute(TEACHER.delete().filter_by(course_id=course_id, player_id=player_id))
+def dismiss(connection: sa.Connection, course_id: int, player_id: int) -> None:
+    """They may hold every student's personal link, so those end."""
+    leaving = TEACHER.delete().filter_by(course_id=course_id, player_id=player_id)
+    if connection.execute(leaving).rowcount:
+        links.replace_all(connection, course_id)
 
 
 def _keep_an_instructor(connection: sa.Connection, course_id: int) -> None:
@@ -127,7 +132,7 @@ async def add_teacher(site: Site, course_id: int, username: str, role: StaffRole
         place = {"course_id": course_id, "player_id": login.id}
         if connection.execute(ENROLMENT.select().filter_by(**place)).first():
             raise Invalid(f"{login.name} is a student of this course. Delete that student first.")
-        _dismiss(connection, course_id, login.id)
+        connection.execute(TEACHER.delete().filter_by(**place))
         connection.execute(TEACHER.insert().values(role=role, **place))
         _keep_an_instructor(connection, course_id)
 
@@ -136,7 +141,7 @@ async def add_teacher(site: Site, course_id: int, username: str, role: StaffRole
 
 async def remove_teacher(site: Site, course_id: int, player_id: int) -> None:
     def store(connection: sa.Connection) -> None:
-        _dismiss(connection, course_id, player_id)
+        dismiss(connection, course_id, player_id)
         _keep_an_instructor(connection, course_id)
 
     await change(site, course_id, store)

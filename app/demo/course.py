@@ -9,9 +9,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from app.accounts import nicknames
-from app.accounts.models import PLAYER
-from app.accounts.service import Identity
+from app.accounts.service import Identity, add_guest
 from app.assignments import kinds
 from app.assignments import service as assignments
 from app.assignments.models import Assignment
@@ -64,8 +62,7 @@ def _add_students(connection: sa.Connection, course: Course, count: int) -> list
     rows = [entries.new_row(course.id, each, verified=True) for each in listed]
     entry_ids = connection.scalars(ENTRY.insert().returning(ENTRY.c.id), rows).all()
     joined = [entry_id for entry_id in sorted(entry_ids) if rng.random() > 0.06]
-    guests = [{"name": nicknames.generate(), "role": "guest", "created_at": now()} for _ in joined]
-    player_ids = connection.scalars(PLAYER.insert().returning(PLAYER.c.id), guests).all()
+    player_ids = [add_guest(connection).id for _ in joined]
     connection.execute(
         ENROLMENT.insert().values(course_id=course.id),
         [{"player_id": p, "entry_id": e} for p, e in zip(player_ids, joined, strict=True)],

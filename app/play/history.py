@@ -13,7 +13,7 @@ from app.errors import Forbidden, NotFound
 from app.levels.catalog import levels
 from app.play.game import LiveGame, replay_key, shortfall, stars, tidy
 from app.play.live import NO_SUCH_GAME, LiveGames
-from app.play.models import GAME
+from app.play.models import GAME, KEPT
 from app.site import Site
 
 PAGE = 50
@@ -34,13 +34,29 @@ def _played_alone(player_id: int) -> sa.ColumnElement[bool]:
     return (GAME.c.player_id == player_id) & GAME.c.venue.in_(practice)
 
 
+def _kept_by(player_id: int) -> sa.Select[str]:
+    return sa.select(KEPT.c.game_id).filter_by(player_id=player_id)
+
+
+def keep_games_of(connection: sa.Connection, source_id: int, keeper_id: int) -> None:
+    """The source's finished practice counts for the keeper, whoever comes to own it."""
+    theirs = _played_alone(source_id) | GAME.c.id.in_(_kept_by(source_id))
+    new = GAME.c.finished_at.is_not(None), GAME.c.id.not_in(_kept_by(keeper_id))
+    rows = sa.select(sa.literal(keeper_id), GAME.c.id).where(theirs, *new)
+    connection.execute(KEPT.insert().from_select(["player_id", "game_id"], rows))
+
+
 async def progress(site: Site, player_id: int) -> dict[str, Progress]:
     """How the player stands on each level that they have opened."""
     columns = GAME.c.venue, GAME.c.result, GAME.c.par, GAME.c.finished_at.is_(None)
-    query = sa.select(*columns).where(_played_alone(player_id), GAME.c.venue != venues.SANDBOX)
+    query = sa.select(*columns).where(GAME.c.venue != venues.SANDBOX)
+    own, kept = (
+        query.where(_played_alone(player_id)),
+        query.where(GAME.c.id.in_(_kept_by(player_id))),
+    )
     standing: dict[str, Progress] = {}
     gaps: dict[str, float] = {}
-    for venue, result, par, is_open in await site.db.rows(query.distinct()):
+    for venue, result, par, is_open in await site.db.rows(own.union(kept)):
         level = levels()[venues.place_of(venue)]
         known = standing.get(level.id, Progress())
         gap = inf if result is None else shortfall(level.role, result, par)
@@ -54,7 +70,7 @@ async def progress(site: Site, player_id: int) -> dict[str, Progress]:
 async def games_of(site: Site, player_id: int, page: int) -> list[AnyRow]:
     """One page of games, the newest first, and one more if another page follows."""
     hidden = {"seed", "snapshot"}
-    also = (GAME.c.id.in_(games(player_id)) for games in ALSO_PLAYED)
+    also = (GAME.c.id.in_(games(player_id)) for games in (_kept_by, *ALSO_PLAYED))
     return await site.db.rows(
         sa.select(*(column for column in GAME.c if column.name not in hidden))
         .where(sa.or_(GAME.c.player_id == player_id, GAME.c.rival_id == player_id, *also))
@@ -75,6 +91,8 @@ async def watchable(site: Site, viewer: Identity | None, game_id: str, key: str 
     if viewer and game.seat_of(viewer.id):
         return game
     if key and game.position.over and key == replay_key(game.id, game.position.seed):
+        return game
+    if viewer and await site.db.first(_kept_by(viewer.id).filter_by(game_id=game_id)):
         return game
     for may_watch in WATCHERS:
         if viewer and await may_watch(site, viewer, game):

@@ -89,6 +89,16 @@ class Spoiler(SQLModel, table=True):
     level_id: str = Field(primary_key=True)
 
 
+class KeptGame(SQLModel, table=True):
+    """A finished practice game that went to another player, and still counts for this one."""
+
+    __tablename__ = "kept_game"
+
+    player_id: int = Field(foreign_key="player.id", ondelete="CASCADE", primary_key=True)
+    game_id: str = Field(foreign_key="game.id", ondelete="CASCADE", primary_key=True, index=True)
+
+
 GAME = table_of(Game)
+KEPT = table_of(KeptGame)
 ROUND = table_of(Round)
 SPOILER = table_of(Spoiler)

@@ -6,9 +6,8 @@ from random import Random
 
 import sqlalchemy as sa
 
-from app.accounts import nicknames
 from app.accounts.models import PLAYER
-from app.accounts.service import add_player
+from app.accounts.service import add_guest
 from app.engine.errors import OutOfTurn, Refusal
 from app.engine.position import Position
 from app.engine.protocols import Cost, Instance
@@ -42,9 +41,8 @@ async def fill(site: Site, room: Room, count: int) -> None:
         def store(connection: sa.Connection) -> None:
             connection.execute(PLAYER.delete().where(PLAYER.c.id.in_(there[count:])))
             for _ in range(count - len(there)):
-                name = f"Sim {nicknames.generate()}"
-                player_id = add_player(connection, name, "guest").id
-                values = {"room_id": hall.room.id, "player_id": player_id, "name": name}
+                player = add_guest(connection, prefix="Sim ")
+                values = {"room_id": hall.room.id, "player_id": player.id, "name": player.name}
                 connection.execute(MEMBER.insert(), values | {"simulated": True})
 
         return Change({}, (store,))

@@ -173,6 +173,12 @@ async def renew_student_link(
     return _reply(entry, full_address(request, ""))
 
 
+@router.post(f"{API}/links", status_code=204)
+async def renew_every_link(site: ThisSite, place: InstructorCaller) -> None:
+    """A new personal link for every student. The old ones end, and the access that they gave."""
+    await service.renew_every_link(site, place.course.id)
+
+
 @router.post(f"{ONE}/merge")
 async def merge_students(
     request: Request, site: ThisSite, place: StaffCaller, entry_id: RowId, body: Merging

@@ -16,6 +16,7 @@ from app.accounts.models import PLAYER, TOKEN
 from app.accounts.service import Identity, household
 from app.courses.access import players_of
 from app.courses.models import ENROLMENT
+from app.play import history
 from app.play.models import GAME
 
 # Each is told which bots have passed to which author.
@@ -46,7 +47,8 @@ def player_who_is(connection: sa.Connection, entry_ids: set[int]) -> Identity | 
 def part_other_origins(connection: sa.Connection, player: Identity) -> bool:
     """Before a player enters one more course. Returns whether any had to go.
 
-    They go on as a twin, who has the same nickname and is the same student in the earlier courses.
+    They go on as a twin, who has the same nickname, keeps the finished games and their stars, and
+    is the same student in the earlier courses.
     """
     accounts.require_signed_in(connection, player)
     person = player.person_id
@@ -57,6 +59,7 @@ def part_other_origins(connection: sa.Connection, player: Identity) -> bool:
     twin = accounts.add_player(connection, name, "guest").id
     for enrolment in connection.execute(ENROLMENT.select().filter_by(player_id=person)).all():
         connection.execute(ENROLMENT.insert(), enrolment._asdict() | {"player_id": twin})
+    history.keep_games_of(connection, person, twin)
     _move_bots(connection, person, twin, others)
     connection.execute(
         TOKEN.update().filter_by(player_id=person).where(others).values(player_id=twin)

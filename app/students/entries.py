@@ -1,6 +1,5 @@
 """Reading and adding a course's entries."""
 
-import secrets
 from dataclasses import fields
 from typing import Any, NamedTuple
 
@@ -8,6 +7,7 @@ import sqlalchemy as sa
 
 from app.accounts.models import PLAYER
 from app.courses.access import NO_SUCH_STUDENT
+from app.courses.links import new_link
 from app.courses.models import ENROLMENT, ENTRY
 from app.errors import NotFound
 from app.rosters.student import LABELS, Student
@@ -87,10 +87,6 @@ def read_entry(connection: sa.Connection, course_id: int, entry_id: int) -> List
 
 async def find(site: Site, course_id: int, entry_id: int) -> Listed:
     return await site.db.read(lambda connection: read_entry(connection, course_id, entry_id))
-
-
-def new_link() -> str:
-    return secrets.token_hex(16)
 
 
 def new_row(course_id: int, student: Student, verified: bool) -> dict[str, Any]:

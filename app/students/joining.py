@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from app.accounts import nicknames
 from app.accounts import service as accounts
 from app.accounts.service import Identity
 from app.courses import access
@@ -77,12 +76,14 @@ def _read_invitee(connection: sa.Connection, link: str, visitor: Identity | None
     valid = ENTRY.c.link == link, ENTRY.c.verified, ~ENTRY.c.removed
     row = connection.execute(COURSE.select().join(ENTRY).where(*valid)).first()
     if row is None:
-        raise NotFound("This personal link is incomplete, or has ended. Ask the staff for yours.")
+        raise NotFound(
+            "This personal link is incomplete, or a new one has replaced it. If this browser has "
+            "your course, it is under Courses. If not, ask the staff for your link."
+        )
     teaches = TEACHER.select().filter_by(course_id=row.id, player_id=visitor.id if visitor else 0)
     if connection.execute(teaches).first():
         raise Forbidden(
-            "This is a student's personal link, and you teach the course. Use “View as a student”, "
-            "or open the link in a private window."
+            "This is a student's personal link, and you teach the course. Use “View as a student”."
         )
     [entry] = entries.read_entries(connection, *valid)
     current = _entry_of(connection, row.id, visitor.id) if visitor else None
@@ -100,7 +101,7 @@ def _admit_newcomer(
 ) -> tuple[Identity, str]:
     player = devices.player_who_is(connection, {entry_id})
     if player is None:
-        player = accounts.add_player(connection, nicknames.generate(), "guest")
+        player = accounts.add_guest(connection)
         _enrol(connection, course_id, player.id, entry_id)
     return player, accounts.add_token(connection, player.id, "browser", devices.new_origin())
 

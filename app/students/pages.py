@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Form, Query, Request, Response
 from pydantic import TypeAdapter, ValidationError
 
+from app.courses import service as courses
 from app.courses.models import ENTRY
 from app.courses.routing import PAGES, Instructor, Staff, go, show
 from app.engine.errors import Invalid
@@ -52,6 +53,18 @@ async def list_students(
 async def download_links(request: Request, site: ThisSite, place: Instructor) -> Response:
     links = await service.links_csv(site, place.course.id, full_address(request, ""))
     return download(links, CSV_TYPE, f"{place.course.title} links.csv")
+
+
+@router.post("/links")
+async def issue_every_link(request: Request, site: ThisSite, place: Instructor) -> Response:
+    await service.renew_every_link(site, place.course.id)
+    return go(request, place, "/students")
+
+
+@router.post("/links/sent")
+async def note_links_sent(request: Request, site: ThisSite, place: Instructor) -> Response:
+    await courses.configure(site, place.course, links_unsent=False)
+    return go(request, place, "/students")
 
 
 @router.post("/claims")

@@ -1,6 +1,7 @@
 """What staff do to a student: edit, hide, remove, merge, delete, or issue a new link."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from app.accounts.models import PLAYER, TOKEN
 from app.accounts.service import household
 from app.assignments import work
 from app.assignments.models import ADJUSTMENT
+from app.courses import links
 from app.courses import service as courses
 from app.courses.access import players_of
 from app.courses.models import ENROLMENT, ENTRY
@@ -24,6 +26,7 @@ from app.students import entries
 from app.students.entries import Listed, read_entry
 from app.tables.writing import write_csv
 
+CUT_OFF_AT_ONCE = 25
 # Each gives a stand-in what else the course has on record of an enrolment, and returns its games.
 RECORDS: list[Callable[[sa.Connection, AnyRow, int], list[str]]] = []
 
@@ -114,30 +117,50 @@ async def merge(site: Site, course_id: int, kept_id: int, absorbed_id: int) -> L
     return await courses.change(site, course_id, store)
 
 
+def _cut_off(
+    connection: sa.Connection, course_id: int, entry_ids: list[int]
+) -> tuple[list[int], list[str]]:
+    """End their browsers' and bots' access. Returns who was signed out, and the games moved."""
+    signed_out, moved = [], []
+    query = sa.select(ENROLMENT, _only_here(course_id).label("only_here")).join(PLAYER)
+    for enrolment in connection.execute(query.where(ENROLMENT.c.entry_id.in_(entry_ids))).all():
+        if enrolment.only_here:  # the new link brings them back, with all that they played
+            theirs = TOKEN.c.player_id.in_(household(enrolment.player_id))
+            connection.execute(TOKEN.delete().where(theirs))
+            signed_out.append(enrolment.player_id)
+        else:
+            stand_in, games = work.leave_behind(connection, enrolment)
+            moved += games
+            for leave in RECORDS:
+                moved += leave(connection, enrolment, stand_in)
+    return signed_out, moved
+
+
 async def renew_link(site: Site, course_id: int, entry_id: int) -> Listed:
     """The old link ends, and so does the access of every browser and bot of this student."""
 
     def store(connection: sa.Connection) -> tuple[Listed, list[int], list[str]]:
         read_entry(connection, course_id, entry_id)
-        connection.execute(ENTRY.update().filter_by(id=entry_id).values(link=entries.new_link()))
-        signed_out, moved = [], []
-        query = sa.select(ENROLMENT, _only_here(course_id).label("only_here")).join(PLAYER)
-        for enrolment in connection.execute(query.where(ENROLMENT.c.entry_id == entry_id)).all():
-            if enrolment.only_here:  # the new link brings them back, with all that they played
-                theirs = TOKEN.c.player_id.in_(household(enrolment.player_id))
-                connection.execute(TOKEN.delete().where(theirs))
-                signed_out.append(enrolment.player_id)
-            else:
-                stand_in, games = work.leave_behind(connection, enrolment)
-                moved += games
-                for leave in RECORDS:
-                    moved += leave(connection, enrolment, stand_in)
+        links.replace(connection, [entry_id])
+        signed_out, moved = _cut_off(connection, course_id, [entry_id])
         return read_entry(connection, course_id, entry_id), signed_out, moved
 
     entry, signed_out, moved = await courses.change(site, course_id, store)
     _announce_players(site, signed_out)
     work.forget_games(site, moved)
     return entry
+
+
+async def renew_every_link(site: Site, course_id: int) -> None:
+    """`renew_link` for the whole class list, in steps short enough for play to go on."""
+    listed = await courses.change(site, course_id, lambda db: links.replace_all(db, course_id))
+    for start in range(0, len(listed), CUT_OFF_AT_ONCE):
+        step = partial(
+            _cut_off, course_id=course_id, entry_ids=listed[start : start + CUT_OFF_AT_ONCE]
+        )
+        signed_out, moved = await courses.change(site, course_id, step)
+        _announce_players(site, signed_out)
+        work.forget_games(site, moved)
 
 
 async def delete(site: Site, course_id: int, entry_id: int) -> None:

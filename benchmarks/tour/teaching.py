@@ -37,7 +37,11 @@ def accounts(visit: Visit) -> None:
 def courses(visit: Visit) -> None:
     pages, api = visit.owner, visit.owner_api
     call(api, "DELETE", f"/courses/{call(api, 'POST', '/courses', title='New')['id']}?title=New")
-    post(pages, "/courses", title="New", time_zone="UTC")
+    new = post(pages, "/courses", title="New", time_zone="UTC").url.path.removesuffix("/dashboard")
+    ok(api.post(f"{new}/roster", content="".join(f"s{n}@example.edu\n" for n in range(100))))
+    call(api, "POST", f"{new}/links")  # not in the large course, whose student must stay signed in
+    post(pages, f"{new}/links")
+    post(pages, f"{COURSE}/links/sent")
     copy = post(pages, f"{COURSE}/copy", title="Next", first_due="2040-01-01").url.path
     post(pages, copy.replace("/assignments", "/delete"), title="Next")
     post(pages, f"{COURSE}/settings", title="Large", time_zone="UTC")

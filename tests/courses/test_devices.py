@@ -1,9 +1,13 @@
 """Staff know a course's personal links, and must not reach another course by them."""
 
 import re
+import secrets
 
 import pytest
 
+from app.accounts.models import TOKEN
+from app.accounts.service import digest
+from app.db.columns import now
 from tests.bots.running import make_bot
 from tests.courses.classroom import Classroom, force, nickname, ok, table
 from tests.rooms.halls import THRESHOLDS, Hall
@@ -73,6 +77,40 @@ def test_whoever_joins_with_a_students_link_leaves_them_their_course(course, oth
     ok(staff.post(f"/c/{other.code}"))
     assert courses_of(phone, course, other) == [True, False]
     ok(phone.get(f"{game}/replay"))
+
+
+@pytest.mark.parametrize("way", ["code", "second link", "device link"])
+def test_whoever_leaves_with_a_students_player_leaves_them_their_games_and_stars(
+    course, other, server, way
+):
+    ada = course.enrol()[0]
+    phone, staff = course.browser_of(ada), course.browser_of(ada)
+    token = secrets.token_hex()
+    [(player,)] = server.sql(f"SELECT player_id FROM enrolment WHERE entry_id = {ada['id']}")
+    row = {"digest": digest(token), "player_id": player, "purpose": "api", "created_at": now()}
+    server.sql(TOKEN.insert().values(row))
+    script = server.api(token)
+    game = force(script, ok(script.post("/games", json={"level": "first-game"})), 9)["id"]
+    stopped = ok(phone.post("/play/spam-filter")).url.path
+    ok(phone.post(f"{stopped}/finish"))
+
+    if way == "code":
+        ok(staff.post(f"/c/{other.code}"))
+    elif way == "second link":
+        there = other.enrol()[0]
+        other.browser_of(there, course.browser_of(ada))
+        other.browser_of(there, staff)
+    else:
+        outside = server.guest()
+        ok(outside.post("/me/name", data={"name": "Outside"}))
+        follow(device_link(outside), staff)
+    later = ok(staff.post("/play/fool-anyone")).url.path
+    ok(staff.post(f"{later}/finish"))
+    renewed = course.browser_of(course.call("POST", f"/students/{ada['id']}/link"))
+    listed = renewed.get("/games").text
+    assert [each in listed for each in (game, stopped, later)] == [True, True, False]
+    assert "You have 3 stars" in renewed.get("/").text
+    ok(renewed.get(stopped))
 
 
 def test_the_second_link_makes_a_students_devices_and_bots_one_player_again(course, other, server):

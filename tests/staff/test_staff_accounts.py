@@ -71,7 +71,12 @@ def test_a_course_keeps_an_instructor_and_passes_to_the_owner_when_theirs_leaves
     assert [owner.get(course + each).status_code for each in ("", "/settings")] == [200, 403]
     their_row = owner.get("/account").text.partition("<td>leaving</td>")[2]
     closing = re.search(r'action="(/account/colleagues/\d+/close)"', their_row)[1]
+    script = server.api_of(leaving)
+    script.post(f"{course}/roster", content="ada@example.edu")
+    link = script.get(f"{course}/students").json()["students"][0]["link"]
+    assert server.guest().get(link).is_success
     assert owner.post(closing).is_success
+    assert server.guest().get(link).status_code == 404
     assert leaving.get(course).status_code == 401
     assert sign_in(leaving, "leaving") == 401
     assert owner.get(f"{course}/settings").is_success
