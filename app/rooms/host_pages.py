@@ -10,6 +10,8 @@ from app.play.sandbox import Choices
 from app.rooms import entrance, service
 from app.rooms.modes import MODES
 from app.rooms.modes.base import MOST_ROUNDS, Wish
+from app.rooms.modes.learner import HallLearns
+from app.rooms.modes.nature import HallTricks
 from app.rooms.screens import Screens
 from app.web.context import Member, ThisSite, Visitor, address_of
 from app.web.fields import MOST_ROWS, RowId, Text, form_of
@@ -70,7 +72,8 @@ async def open_room(
 async def open_room_from_sandbox(request: Request, site: ThisSite, player: Member) -> Response:
     service.require_host(player)
     setup = Choices.read(await form_of(request)).setup()
-    wish = Wish(setup.role, None, setup.hypotheses, setup.opponent, setup.max_rounds)
+    mode = HallTricks if setup.role == "nature" else HallLearns
+    wish = Wish(mode.name, None, setup.hypotheses, setup.opponent, setup.max_rounds)
     return redirect(request, f"/rooms/{await service.create(site, player, wish)}")
 
 

@@ -14,7 +14,7 @@ MEANINGS = {
     413: "`too_large`: the body is past its limit.",
     422: "`invalid`, `unrealizable` or `unverified`.",
     429: "`slow_down`: wait for as long as `Retry-After` says.",
-    503: "`unavailable`: nothing was stored, and a retry is safe.",
+    503: "`unavailable`: it may not have been stored, and a retry is safe.",
 }
 PROBLEM_TYPE = "application/problem+json"
 
