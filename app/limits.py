@@ -11,7 +11,6 @@ from weakref import WeakValueDictionary
 
 from app.errors import SlowDown
 
-MOST_KEYS = 50_000
 HEAVY_SHARE = 0.5  # of one worker, for one author, over time
 HEAVY_BURST_SECONDS = 60
 MOST_QUEUED_SECONDS = 20
@@ -23,6 +22,7 @@ class RateLimit:
         self.burst = burst
         self.detail = detail
         self._full_at: dict[Hashable, float] = {}  # when each bucket will have refilled
+        self._swept_size = 0
 
     def spend(self, key: Hashable, amount: float = 1, *, on_credit: bool = False) -> None:
         """`on_credit` is for what has been used already: it is never refused."""
@@ -31,8 +31,9 @@ class RateLimit:
         wait = full_at - now - self.burst / self.per_second
         if wait > 1e-9 and not on_credit:
             raise SlowDown(self.detail, retry_after=ceil(wait))
-        if len(self._full_at) > MOST_KEYS:
+        if len(self._full_at) > 2 * self._swept_size + 100:  # a full bucket is the same as none
             self._full_at = {key: at for key, at in self._full_at.items() if at > now}
+            self._swept_size = len(self._full_at)
         self._full_at[key] = full_at
 
 

@@ -64,7 +64,7 @@ class Dealer(Adversary):
         return cls(hypotheses, snapshot["seed"], snapshot["board"], tuple(snapshot["answers"]))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)  # a board for each student of a large course
 def _dealt(hypotheses: Generated, seed: str, board: int) -> Any:
     entropy = int(seed, 16)
     rng, game_rng = np.random.default_rng([entropy, board + 1]), np.random.default_rng(entropy)
