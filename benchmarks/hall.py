@@ -136,7 +136,11 @@ async def lecture(served: Served, kind: type[Script], size: int) -> None:
             for name, taken in timings.items()
         ]
         own = served.process.memory_info().rss / 2**20
-        memory = f"{own:.0f} MB, or {served.megabytes():.0f} with the solver's processes"
+        workers = sum(each.memory_full_info().uss for each in served.process.children()) / 2**20
+        memory = (
+            f"{own:.0f} MB, or {own + workers:.0f} with the solver's processes "
+            f"({served.megabytes():.0f} if the pages that they share count for each)"
+        )
         print(f"{size} x {kind.__name__}: {'; '.join(figures)}; {memory}", flush=True)
         watching.cancel()
 

@@ -1,4 +1,4 @@
-"""Whether the server's memory stays flat under a long mixed load.
+"""Whether the server's memory stays flat under a long mixed load. On Linux only.
 
 python -m benchmarks.soak [--minutes 30] [--share 0.1]
 """
@@ -82,15 +82,18 @@ def soak(server: Server, minutes: int, share: float) -> None:
     weights = {kind(server, rng).steps(): 10 for kind in (Soloist, Duellists, Lecture)}
     weights |= {wanderer(server, rng): 10, teacher(server, rng): 1, listener(server, rng): 1}
     start = time.monotonic()
-    print("minute   steps   server MB   with workers   open files")
+    print("minute   steps   server MB   not from files   with workers   open files")
     for minute in range(1, minutes + 1):
         while (elapsed := time.monotonic() - start) < 60 * minute:
             time.sleep(
                 max(0, min(5, (served.cpu_seconds() + time.process_time()) / share - elapsed))
             )
             done.update(map(next, rng.choices(list(weights), list(weights.values()), k=20)))
-        readings.append(served.process.memory_info().rss / 2**20)
-        figures = f"{readings[-1]:>12.1f}{served.megabytes():>15.1f}{served.process.num_fds():>13}"
+        # Linux drops and reloads the pages of libraries as it likes, which would hide a trend.
+        memory = served.process.memory_info()
+        readings.append((memory.rss - memory.shared) / 2**20)
+        figures = f"{memory.rss / 2**20:>12.1f}{readings[-1]:>17.1f}{served.megabytes():>15.1f}"
+        figures += f"{served.process.num_fds():>13}"
         print(f"{minute:>6}{done.total():>8}{figures}", flush=True)
     late = readings[minutes // 2 :]
     slope = linear_regression(range(len(late)), late).slope
