@@ -11,10 +11,14 @@ RIVALLED = sa.text("rival_id IS NOT NULL")
 
 
 def index_of_personal_bests(table: str, *columns: str) -> sa.Index:
-    """SQLite uses a partial index only if a query spells its condition in the same way."""
+    """SQLite uses a partial index only if a query spells its condition in the same way.
+
+    The flag is there for SQLite to cover the query. It comes last, since PostgreSQL drops a
+    condition that the index implies, and could not seek past it.
+    """
     return sa.Index(
         f"ix_{table}_personal_bests",
-        *("venue", "personal_best", *columns),
+        *("venue", *columns, "personal_best"),
         sqlite_where=sa.text("personal_best = 1"),
         postgresql_where=sa.text("personal_best"),
     )

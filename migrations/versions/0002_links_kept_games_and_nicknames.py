@@ -1,4 +1,4 @@
-"""Replaced links, kept games, and nicknames that differ"""
+"""Replaced links, kept games, nicknames that differ, and indexes that PostgreSQL can seek in"""
 
 from collections import defaultdict
 from itertools import count, product
@@ -9,6 +9,10 @@ from alembic import op
 revision = "0002"
 down_revision = "0001"
 
+PERSONAL_BESTS = {
+    "game": ["player_id", "finished_at", "ranked", "helped", "result", "par"],
+    "run": ["bot_id", "finished_at", "result"],
+}
 # What format 0001 made nicknames of. A name that a player chose is left alone.
 COLOURS = (
     "Amber Azure Bronze Cedar Cherry Cobalt Copper Coral Crimson Dusky Ember Fern Frosty Golden "
@@ -40,6 +44,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_kept_game_game_id"), "kept_game", ["game_id"])
     op.create_index(op.f("ix_player_name"), "player", ["name"])
+    for table, columns in PERSONAL_BESTS.items():
+        op.drop_index(f"ix_{table}_personal_bests", table)
+        op.create_index(
+            f"ix_{table}_personal_bests",
+            table,
+            ["venue", *columns, "personal_best"],
+            sqlite_where=sa.text("personal_best = 1"),
+            postgresql_where=sa.text("personal_best"),
+        )
     number_namesakes(op.get_bind())
 
 
