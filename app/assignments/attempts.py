@@ -173,7 +173,7 @@ async def start(site: Site, player: Identity, place: Place, assignment_id: int) 
 def terms_of(assignment: Assignment) -> Terms:
     kind = cast(ParKind, assignment.par_kind)
     par = None if kind == "algorithm" else tidy(assignment.par)
-    worst = None if assignment.worst is None else tidy(assignment.worst)
+    worst = tidy(assignment.worst)
     return Terms(assignment.venue, assignment.level_id, True, par=par, par_kind=kind, worst=worst)
 
 

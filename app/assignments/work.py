@@ -14,6 +14,7 @@ from app.courses import service as courses
 from app.courses.access import players_of
 from app.courses.models import ENROLMENT
 from app.db.database import AnyRow
+from app.play.live import LiveGames
 from app.site import Site
 
 
@@ -22,11 +23,6 @@ def venues_by_kind(assignments: Iterable[Assignment]) -> dict[Kind, list[str]]:
     for assignment in assignments:
         venues[KINDS[assignment.kind]].append(assignment.venue)
     return venues
-
-
-def forget_games(site: Site, game_ids: Iterable[str]) -> None:
-    for game_id in game_ids:
-        site.events.publish("game", str(game_id))
 
 
 def leave_behind(connection: sa.Connection, enrolment: AnyRow) -> tuple[int, list[str]]:
@@ -70,4 +66,4 @@ async def delete_assignment(site: Site, assignment: Assignment) -> None:
         made = table.delete().filter_by(venue=assignment.venue).returning(table.c.id)
         return list(connection.scalars(made))
 
-    forget_games(site, await courses.change(site, assignment.course_id, store))
+    site.part(LiveGames).announce(await courses.change(site, assignment.course_id, store))

@@ -38,23 +38,27 @@ def players_of(entry_id: int | sa.ColumnElement[int]) -> sa.Select[int]:
     return sa.select(ENROLMENT.c.player_id).filter_by(entry_id=entry_id)
 
 
-async def places_of(site: Site, player: Identity) -> list[Place]:
+_PERSON, _COURSE = (sa.bindparam(name, type_=sa.Integer) for name in ("person", "course"))
+_COURSES = COURSE.select().where(COURSE.c.id == sa.func.coalesce(_COURSE, COURSE.c.id))
+_TEACHING = _COURSES.add_columns(TEACHER.c.role).join(TEACHER).where(TEACHER.c.player_id == _PERSON)
+_STUDYING = (
+    _COURSES.add_columns(ENROLMENT.c.entry_id, ENTRY.c.verified)
+    .select_from(ENROLMENT.join(COURSE).join(ENTRY, ENTRY.c.id == ENROLMENT.c.entry_id))
+    .where(ENROLMENT.c.player_id == _PERSON, ~ENTRY.c.removed)
+)
+
+
+async def places_of(site: Site, player: Identity, only: int | None = None) -> list[Place]:
     """Every course that the player is in, the newest first. Archived ones come last."""
-    person = player.person_id
-    teaching = sa.select(COURSE, TEACHER.c.role).join(TEACHER).where(TEACHER.c.player_id == person)
-    studying = (
-        sa.select(COURSE, ENROLMENT.c.entry_id, ENTRY.c.verified)
-        .select_from(ENROLMENT.join(COURSE).join(ENTRY, ENTRY.c.id == ENROLMENT.c.entry_id))
-        .where(ENROLMENT.c.player_id == person, ~ENTRY.c.removed)
-    )
+    values = {"person": player.person_id, "course": only}
 
     def read(connection: sa.Connection) -> list[Place]:
         return [
             Place(Course(**row._mapping), "student" if player.is_bot else row.role)
-            for row in connection.execute(teaching)
+            for row in connection.execute(_TEACHING, values)
         ] + [
             Place(Course(**row._mapping), "student", row.entry_id, row.verified)
-            for row in connection.execute(studying)
+            for row in connection.execute(_STUDYING, values)
         ]
 
     places = await site.db.read(read)
@@ -62,8 +66,7 @@ async def places_of(site: Site, player: Identity) -> list[Place]:
 
 
 async def place_in(site: Site, player: Identity, course_id: int) -> Place | None:
-    places = await places_of(site, player)
-    return next((place for place in places if place.course.id == course_id), None)
+    return next(iter(await places_of(site, player, course_id)), None)
 
 
 async def require_place(site: Site, player: Identity, course_id: int) -> Place:

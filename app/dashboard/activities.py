@@ -7,6 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from app.assignments.grading import entries_by_player
+from app.courses.access import players_of
 
 
 class Activity(NamedTuple):
@@ -16,14 +17,16 @@ class Activity(NamedTuple):
     results: Mapping[int, float | None]  # for each player who took part, their score if any
 
 
-# Each is given a course's id. Its number of queries should not grow with the students.
-SOURCES: list[Callable[[sa.Connection, int], list[Activity]]] = []
+# Each is given a course's id, and perhaps the only players whose results are wanted. Its number of
+# queries should not grow with the students.
+SOURCES: list[Callable[[sa.Connection, int, sa.Select[int] | None], list[Activity]]] = []
 
 
-def read(connection: sa.Connection, course_id: int) -> list[Activity]:
-    """In order of time, with results by entry instead of by player."""
-    found = [each for source in SOURCES for each in source(connection, course_id)]
-    entries = entries_by_player(connection, course_id) if found else {}
+def read(connection: sa.Connection, course_id: int, entry_id: int | None = None) -> list[Activity]:
+    """In order of time, with results by entry instead of by player: everyone's, or one entry's."""
+    players = None if entry_id is None else players_of(entry_id)
+    found = [each for source in SOURCES for each in source(connection, course_id, players)]
+    entries = entries_by_player(connection, course_id, entry_id) if found else {}
     return [
         each._replace(
             results={entries[who]: score for who, score in each.results.items() if who in entries}

@@ -2,14 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import sqlalchemy as sa
 
 from app.courses.models import COURSE, ENROLMENT, Course
 from app.dashboard import gradebook
-from app.errors import Unavailable
 from app.site import Site
+from app.tasks import Tasks
 
 LARGE = 1500  # students
 AFTER_SECONDS = 0.5  # the site's first answers come first
@@ -21,10 +21,10 @@ async def running(site: Site) -> AsyncIterator[None]:
 
     async def grade_large_courses() -> None:
         await asyncio.sleep(AFTER_SECONDS)
-        with suppress(Unavailable):
-            for row in await site.db.rows(COURSE.select().where(~COURSE.c.archived, size >= LARGE)):
-                await gradebook.read(site, Course(**row._mapping), lambda _, columns: None)
+        for row in await site.db.rows(COURSE.select().where(~COURSE.c.archived, size >= LARGE)):
+            await gradebook.read(site, Course(**row._mapping), lambda _, columns: None)
 
-    grading = asyncio.create_task(grade_large_courses())
+    tasks = Tasks()
+    tasks.start(grade_large_courses())
     yield
-    grading.cancel()
+    await tasks.stop()

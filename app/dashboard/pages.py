@@ -73,7 +73,7 @@ async def show_student(
         entry=entry,
         homework=homework,
         made=await site.db.read(lambda db: attempts.read_attempts(db, entry_id, chosen)),
-        activities=await site.db.read(lambda db: activities.read(db, place.course.id)),
+        activities=await site.db.read(lambda db: activities.read(db, place.course.id, entry_id)),
         link=full_address(request, f"/s/{entry.link}"),
         kinds=KINDS,
         saved=saved,

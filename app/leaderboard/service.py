@@ -67,17 +67,16 @@ def _players(board: Board) -> sa.Select[Any]:
 
 
 def _students() -> sa.Select[Any]:
-    """A merged student has several players, and stands as the first. The key is the entry."""
-    first, merged = sa.func.min(ENROLMENT.c.player_id), sa.func.count() > 1
-    students = (
-        sa.select(ENTRY.c.id.label("key"), first.label("id"), merged.label("merged"))
-        .join_from(ENTRY, ENROLMENT)
-        .where(ENTRY.c.course_id == _COURSE, ~ENTRY.c.removed)
-        .group_by(ENTRY.c.id)
-        .subquery()
-    )
-    query = sa.select(students, students.c.id.label("person"), PLAYER.c.name)
-    return query.join(PLAYER, PLAYER.c.id == students.c.id)
+    """A merged student has several players, and stands as the first. The key is the entry.
+
+    They come in order of player, as the games do: in order of entry it takes half as long again.
+    """
+    own = ENROLMENT.alias().c
+    earlier = players_of(own.entry_id).where(ENROLMENT.c.player_id < own.player_id)
+    removed = sa.select(ENTRY.c.id).filter_by(course_id=_COURSE, removed=True)
+    who = own.entry_id.label("key"), PLAYER.c.id, PLAYER.c.id.label("person"), PLAYER.c.name
+    query = sa.select(*who).where(own.course_id == _COURSE, own.player_id == PLAYER.c.id)
+    return query.where(own.entry_id.not_in(removed), ~earlier.exists())
 
 
 def _figures_of(board: Board, theirs: sa.Select[Any]) -> list[sa.Select[Any]]:
@@ -85,7 +84,8 @@ def _figures_of(board: Board, theirs: sa.Select[Any]) -> list[sa.Select[Any]]:
     game, nature = board.games.c, board.role == "nature"
 
     def rounded(value: sa.ColumnElement[Any]) -> sa.ColumnElement[float]:
-        return sa.cast(sa.func.round(sa.cast(value, sa.Numeric), board.digits), sa.Float)
+        scale = float(10**board.digits)  # this is quicker than `round` with digits
+        return sa.Function("round", value * scale, type_=sa.Float[float]()) / scale
 
     if board.lucky:  # a hint makes a game unranked, but must not be a way to drop it from a mean
         result = sa.case((game.ranked, game.result), else_=game.worst).label("result")
@@ -114,10 +114,11 @@ def _figures(board: Board, who: sa.FromClause, many: bool) -> list[sa.ColumnElem
     if not board.course_id:
         return list(figures)
     players = players_of(who.c.key).correlate(who)
+    merged = players.where(ENROLMENT.c.player_id > who.c.id).exists()
     shown = visible(game.player_id, game.player_id, game.finished_at, _VIEWER)
     pooled = _figures_of(board, here.where(game.player_id.in_(players), shown))
     return [
-        sa.case((who.c.merged, together.scalar_subquery()), else_=alone)
+        sa.case((merged, together.scalar_subquery()), else_=alone)
         for together, alone in zip(pooled, figures, strict=True)
     ]
 

@@ -17,6 +17,7 @@ from app.datasets import service as uploads
 from app.db.database import AnyRow
 from app.engine.snapshot import sealed_truths
 from app.errors import Forbidden
+from app.play.live import LiveGames
 from app.play.models import GAME, ROUND
 from app.site import Site
 from app.students import entries
@@ -45,7 +46,7 @@ def _read_course(connection: sa.Connection, enrolment: Any) -> dict[str, Any]:
         ],
         "took_part": [
             {"title": each.title, "held_at": each.held_at, "result": each.results[entry_id]}
-            for each in activities.read(connection, course.id)
+            for each in activities.read(connection, course.id, entry_id)
             if entry_id in each.results
         ],
     }
@@ -78,14 +79,15 @@ def _read_games(connection: sa.Connection, ids: list[str]) -> bytes:
 
     def written(game: AnyRow) -> bytes:
         shown = ROUND_FACTS if game.finished_at else ROUND_FACTS[:3]
-        facts = {name: game._mapping[name] for name in GAME_FACTS}
+        facts = dict(zip(GAME_FACTS, game, strict=False))
         rules = {name: game.setup[name] for name in ("hypotheses", "role", "opponent")}
         rounds = [dict(zip(shown, each, strict=False)) for each in logs[game.id]]
         for t, (y, loss) in sealed_truths(game.snapshot).items() if game.finished_at else ():
             rounds[t - 1].update(y=y, loss=loss)
         return orjson.dumps(facts | rules | {"rounds": rounds})
 
-    games = GAME.select().where(GAME.c.id.in_(ids)).order_by(GAME.c.created_at)
+    games = sa.select(*GAME.c[*GAME_FACTS, "setup", "snapshot"]).where(GAME.c.id.in_(ids))
+    games = games.order_by(GAME.c.created_at)
     return b",".join(map(written, connection.execute(games))) or b"null"  # if deleted meanwhile
 
 
@@ -122,6 +124,6 @@ async def delete(site: Site, player: Identity) -> None:
         return gone, games
 
     players, games = await site.db.write(store)
-    work.forget_games(site, games)
+    site.part(LiveGames).announce(games)
     for player_id in players:
         site.events.publish("player", str(player_id))

@@ -15,7 +15,9 @@ from app.rooms.modes import MODES
 _PREDICTING = [name for name, mode in MODES.items() if mode.asks == "prediction"]
 
 
-def activities(connection: sa.Connection, course_id: int) -> list[Activity]:
+def activities(
+    connection: sa.Connection, course_id: int, players: sa.Select[int] | None
+) -> list[Activity]:
     """Games that were begun with a real student in the room. A rehearsal alone leaves nothing.
 
     A result is a race's score, or a voter's mistakes, where an unanswered round counts as one.
@@ -24,19 +26,22 @@ def activities(connection: sa.Connection, course_id: int) -> list[Activity]:
     rounds = sa.select(sa.func.count()).where(TALLY.c.room_id == ROOM.c.id).scalar_subquery()
     voted = ROOM.c.mode.in_(_PREDICTING) & (MEMBER.c.answered > 0)
     score = sa.case((voted, rounds - MEMBER.c.points), else_=GAME.c.result)
+    real = ~MEMBER.c.simulated & ~MEMBER.c.removed
     members = (
         sa.select(ROOM.c.id, MEMBER.c.player_id, score)
         .select_from(ROOM.join(MEMBER).outerjoin(GAME, GAME.c.id == MEMBER.c.game_id))
-        .where(begun, ~MEMBER.c.simulated, ~MEMBER.c.removed)
+        .where(begun, real, sa.true() if players is None else MEMBER.c.player_id.in_(players))
     )
     results = defaultdict[int, dict[int, float | None]](dict)
     for room_id, player_id, result in connection.execute(members).all():
         results[room_id][player_id] = tidy(result)
-    rooms = connection.execute(sa.select(ROOM.c.id, ROOM.c.title, ROOM.c.created_at).where(begun))
+    attended = sa.exists().where(MEMBER.c.room_id == ROOM.c.id, real)
+    rooms = connection.execute(
+        sa.select(*ROOM.c["id", "title", "created_at"]).where(begun, attended)
+    )
     return [
         Activity(title, f"/rooms/results/{room_id}", created_at, results[room_id])
         for room_id, title, created_at in rooms
-        if room_id in results
     ]
 
 

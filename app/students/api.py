@@ -5,11 +5,14 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from app.courses import service as courses
+from app.courses.access import NO_SUCH_STUDENT
 from app.courses.api import CourseReply
 from app.courses.models import ENTRY
 from app.courses.routing import API, PROBLEMS, AnyCaller, InstructorCaller, StaffCaller
+from app.errors import NotFound
 from app.rosters.reading import LIMITS
 from app.rosters.student import Student
+from app.site import Site
 from app.students import advice, claims, entries, importing, joining, service
 from app.students.claims import Decision, Decisions, EntryId
 from app.students.entries import Listed
@@ -76,21 +79,17 @@ class Imported(BaseModel):
     skipped: list[str] = Field(description="The rows that are not students, and why.")
 
 
-def _plain(entry: Listed, address: str, advised: Decision | None = None) -> dict[str, Any]:
-    return {
-        "id": entry.id,
-        **vars(entry.student),
-        "nickname": entry.nickname,
-        "verified": entry.verified,
-        "hidden": entry.hidden,
-        "removed": entry.removed,
-        "link": f"{address}/s/{entry.link}" if entry.verified else None,
-        "advice": advised,
-    }
+def _replies(request: Request) -> sa.Select[Any]:
+    """A StudentReply's fields, but for the advice."""
+    link = sa.case((ENTRY.c.verified, full_address(request, "/s/") + ENTRY.c.link)).label("link")
+    details, flags = ENTRY.c["id", *entries.DETAILS], ENTRY.c["verified", "hidden", "removed"]
+    return sa.select(*details, entries.NICKNAME.label("nickname"), *flags, link)
 
 
-def _reply(entry: Listed, address: str) -> StudentReply:
-    return StudentReply(**_plain(entry, address))
+async def _reply(request: Request, site: Site, entry: Listed) -> StudentReply:
+    if row := await site.db.first(_replies(request).where(ENTRY.c.id == entry.id)):
+        return StudentReply(**row._mapping, advice=None)
+    raise NotFound(NO_SUCH_STUDENT)
 
 
 @router.post("/api/v1/join")
@@ -145,12 +144,14 @@ async def import_roster(
 @router.get(f"{API}/students", response_model=StudentsReply)
 async def get_students(request: Request, site: ThisSite, place: StaffCaller) -> Response:
     """Everyone on the class list, and everyone who has joined."""
-    course_id, address = place.course.id, full_address(request, "")
+    query = _replies(request).where(ENTRY.c.course_id == place.course.id).order_by(ENTRY.c.id)
+    fields = query.selected_columns.keys()
 
     def read(connection: sa.Connection) -> Response:
-        listed = entries.read_entries(connection, ENTRY.c.course_id == course_id)
-        advised = {e.entry.id: e.advice for e in advice.read_waiting(connection, course_id)}
-        return as_json({"students": [_plain(e, address, advised.get(e.id)) for e in listed]})
+        advised = {e.entry.id: e.advice for e in advice.read_waiting(connection, place.course.id)}
+        rows = connection.execute(query)
+        students = [dict(zip(fields, e, strict=True), advice=advised.get(e[0])) for e in rows]
+        return as_json({"students": students})
 
     return await site.db.read(read)
 
@@ -161,7 +162,7 @@ async def change_student(
 ) -> StudentReply:
     """Rename, hide, remove or restore a student."""
     entry = await service.edit(site, place.course.id, entry_id, body)
-    return _reply(entry, full_address(request, ""))
+    return await _reply(request, site, entry)
 
 
 @router.post(f"{ONE}/link")
@@ -170,7 +171,7 @@ async def renew_student_link(
 ) -> StudentReply:
     """A new personal link. The old one ends, and so does the access that it gave."""
     entry = await service.renew_link(site, place.course.id, entry_id)
-    return _reply(entry, full_address(request, ""))
+    return await _reply(request, site, entry)
 
 
 @router.post(f"{API}/links", status_code=204)
@@ -185,7 +186,7 @@ async def merge_students(
 ) -> StudentReply:
     """Make one student of two. All games stay, and the attempts add up."""
     entry = await service.merge(site, place.course.id, entry_id, body.other)
-    return _reply(entry, full_address(request, ""))
+    return await _reply(request, site, entry)
 
 
 @router.delete(ONE, status_code=204)

@@ -1,11 +1,10 @@
 """Searches and sorts a class list of any size, reading only a text or two for each student."""
 
-import operator
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -22,8 +21,6 @@ from app.students.entries import (
 )
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
-_TEXTS = [sa.func.coalesce(each, "") + " " for each in (NICKNAME, *ENTRY.c[DETAILS])]
-_ALL_TEXT = reduce(operator.add, _TEXTS)
 
 
 class Counts(NamedTuple):
@@ -40,6 +37,11 @@ def read_counts(connection: sa.Connection, course_id: int) -> Counts:
     return Counts._make(connection.execute(query.where(ENTRY.c.course_id == course_id)).one())
 
 
+def _spaced(texts: Iterable[sa.ColumnElement[str]]) -> sa.ColumnElement[str]:
+    """One text is quicker to fetch than several."""
+    return reduce(lambda left, right: left + " " + right, (sa.func.coalesce(e, "") for e in texts))
+
+
 def folded(text: str) -> str:
     """Without case and accents."""
     if text.isascii():
@@ -52,16 +54,16 @@ def search(
     connection: sa.Connection, course_id: int, typed: str, *conditions: sa.ColumnElement[bool]
 ) -> list[int]:
     """In order of name, those who have every typed word in a detail or in their nickname."""
-    words = folded(typed).replace(",", " ").split()
     query = sa.select(ENTRY.c.id, LABEL).where(ENTRY.c.course_id == course_id, *conditions)
-    if words:
-        rows = connection.execute(query.add_columns(_ALL_TEXT)).all()
-        found = [(key, label, folded(text)) for key, label, text in rows]
-        for word in set(words):
-            found = [each for each in found if word in each[2]]
-        names = {key: folded(label) for key, label, _ in found}
+    rows: Iterable[Any]
+    if words := set(folded(typed).replace(",", " ").split()):
+        texts = connection.execute(query.add_columns(_spaced([NICKNAME, *ENTRY.c[DETAILS]])))
+        rows = (
+            (key, label) for key, label, text in texts if all(map(folded(text).__contains__, words))
+        )
     else:
-        names = {key: folded(label) for key, label in connection.execute(query).all()}
+        rows = connection.execute(query)
+    names = {key: folded(label) for key, label in rows}
     return sorted(sorted(names), key=names.__getitem__)
 
 
@@ -78,13 +80,16 @@ def alike(
 ) -> list[int]:
     """On the class list, at least all who share a name or an identifier with these students."""
     names = {name_key(each.name or "") for each in students}
-    identifiers = {key for each in students for key in identifier_keys(each)}
-    bare = (sa.func.coalesce(sa.func.ltrim(each, "0"), "") for each in ENTRY.c[IDENTIFIERS])
-    query = sa.select(ENTRY.c.id, ENTRY.c.name, *bare).where(on_class_list(course_id))
+    # The # tells an identifier of only zeros from none.
+    parts = {part for e in students for key in identifier_keys(e) for part in f"#{key}".split()}
+    bare = _spaced(sa.literal("#") + sa.func.ltrim(each, "0") for each in ENTRY.c[IDENTIFIERS])
+    query = sa.select(ENTRY.c.id, ENTRY.c.name, bare if parts else sa.literal(""))
+    query = query.where(on_class_list(course_id)).order_by(ENTRY.c.id)
     return [
         key
-        for key, name, *theirs in connection.execute(query.order_by(ENTRY.c.id)).all()
-        if name_key(name or "") in names or not identifiers.isdisjoint(map(str.casefold, theirs))
+        for key, name, theirs in connection.execute(query)
+        if name_key(name or "") in names
+        or (parts and not parts.isdisjoint(theirs.casefold().split()))
     ]
 
 

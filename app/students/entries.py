@@ -39,7 +39,7 @@ NICKNAME = (
     sa.select(PLAYER.c.name)
     .select_from(ENROLMENT.join(PLAYER))
     .where(ENROLMENT.c.entry_id == ENTRY.c.id, PLAYER.c.role != "stand-in")
-    .order_by(PLAYER.c.id)
+    .order_by(ENROLMENT.c.player_id)
     .limit(1)
     .scalar_subquery()
 )
@@ -70,7 +70,7 @@ def read_details(
 ) -> dict[int, Student]:
     """Of those who are on the class list, by id. It takes half as long as `read_entries`."""
     query = sa.select(ENTRY.c.id, *ENTRY.c[DETAILS]).where(on_class_list(course_id), *conditions)
-    rows = connection.execute(query.order_by(ENTRY.c.id)).all()
+    rows = connection.execute(query.order_by(ENTRY.c.id))
     return {key: Student(*details) for key, *details in rows}
 
 

@@ -18,6 +18,7 @@ from app.courses.access import players_of
 from app.courses.models import ENROLMENT, ENTRY
 from app.db.database import AnyRow
 from app.engine.errors import Invalid
+from app.play.live import LiveGames
 from app.rosters.headers import FIELDS
 from app.rosters.matching import updated
 from app.rosters.reading import MAX_FIELD
@@ -147,7 +148,7 @@ async def renew_link(site: Site, course_id: int, entry_id: int) -> Listed:
 
     entry, signed_out, moved = await courses.change(site, course_id, store)
     _announce_players(site, signed_out)
-    work.forget_games(site, moved)
+    site.part(LiveGames).announce(moved)
     return entry
 
 
@@ -160,7 +161,7 @@ async def renew_every_link(site: Site, course_id: int) -> None:
         )
         signed_out, moved = await courses.change(site, course_id, step)
         _announce_players(site, signed_out)
-        work.forget_games(site, moved)
+        site.part(LiveGames).announce(moved)
 
 
 async def delete(site: Site, course_id: int, entry_id: int) -> None:
@@ -171,7 +172,7 @@ async def delete(site: Site, course_id: int, entry_id: int) -> None:
         connection.execute(ENTRY.delete().filter_by(id=entry_id))
         return deleted
 
-    work.forget_games(site, await courses.change(site, course_id, store))
+    site.part(LiveGames).announce(await courses.change(site, course_id, store))
 
 
 async def links_csv(site: Site, course_id: int, site_address: str) -> Iterator[bytes]:

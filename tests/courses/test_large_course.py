@@ -107,7 +107,7 @@ def test_an_import_is_compared_with_the_alike_as_it_would_be_with_everyone(site)
     rng = Random(0)
 
     def somebody():
-        number = rng.choice(["", "0", "00"]) + str(rng.randrange(30))
+        number = rng.choice(["", "0", "00", "0 0", "A "]) + str(rng.randrange(30))
         values = (
             rng.choice(["Éva", "ÉVA", "Lin"]) + " Li" * rng.randrange(9),
             number,
@@ -129,6 +129,16 @@ def test_an_import_is_compared_with_the_alike_as_it_would_be_with_everyone(site)
             assert short == long
 
     run_async(work())
+
+
+def test_a_student_is_the_same_alone_and_in_the_list(course):
+    ada = course.enrol()[0]
+    course.script_of(ada, "Ada's script")
+    ok(course.server.bot().post("/join", json={"code": course.code}))
+    first, *_, stranger = listed = course.students()
+    assert [course.call("PATCH", f"/students/{each['id']}", {}) for each in listed] == listed
+    assert (first["nickname"], first["link"]) == ("Ada's script", ada["link"])
+    assert (stranger["link"], stranger["verified"] is False) == (None, True)
 
 
 def test_long_replies_come_whole(course):

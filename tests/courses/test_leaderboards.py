@@ -11,7 +11,8 @@ import sqlalchemy as sa
 
 from app.accounts import service as accounts
 from app.accounts.models import PLAYER
-from app.courses.models import COURSE, ENROLMENT
+from app.courses import service as courses
+from app.courses.models import COURSE, ENROLMENT, ENTRY
 from app.db.columns import now
 from app.demo.course import populate
 from app.leaderboard.service import GAMES_IN_A_MEAN, Board, standings
@@ -37,6 +38,13 @@ def play_at_random(connection, players, role):
         ending = {"result": rng.randrange(6), "par": rng.choice([3, 4]), "personal_best": True}
         ending |= {"game": str(n), "expected_step": 0, "finished_at": START + timedelta(minutes=n)}
         store.apply(connection, [store.Change(ending, None, role)])
+
+
+def enrol(connection, course_id, players):
+    for each in players:
+        entry = ENTRY.insert().values(course_id=course_id, link=str(each)).returning(ENTRY.c.id)
+        ids = {"course_id": course_id, "player_id": each, "entry_id": connection.scalar(entry)}
+        connection.execute(ENROLMENT.insert(), ids)
 
 
 def the_long_way(board, games):
@@ -76,16 +84,25 @@ def test_a_board_ranks_as_a_look_at_every_game_would(site, role):
         games = await site.db.rows(GAME.select().order_by(GAME.c.finished_at))
         assert sum(each.personal_best for each in games) < len(games) / 2
 
+        other = await courses.create(site, outsider, "Another", "UTC")
+        await site.db.write(partial(enrol, course_id=other.id, players=[author, removed]))
+
         def shown(game, viewer):
             person = authors.get(game.player_id, game.player_id)
-            thawed = game.finished_at <= FREEZE or person in (removed, outsider.id)
+            freezes = [FREEZE] * (person not in (removed, outsider.id))
+            freezes += [other_freeze] * (person in (author, removed))
+            thawed = all(game.finished_at <= each for each in freezes if each)
             return viewer in (person, game.player_id) or (thawed and person != hidden)
 
         on_site = {each: [each] for each in players}
         in_course = {each: [each] for each in entries if each not in (merged, removed)}
         groups = {None: on_site, course.id: in_course | {first: [first, merged]}}
         kinds = {}, {"lucky": True}, {"homework": True}
-        for course_id, kind, viewer in product(groups, kinds, [None, merged, hidden, author]):
+        viewers = None, merged, hidden, author
+        freezes = None, FREEZE - timedelta(minutes=60), FREEZE + timedelta(minutes=20)
+        for other_freeze, course_id, kind, viewer in product(freezes, groups, kinds, viewers):
+            freeze = COURSE.update().filter_by(id=other.id).values(frozen_at=other_freeze)
+            await site.db.write(lambda db, freeze=freeze: db.execute(freeze))
             board, expected = Board("board", role, course_id=course_id, **kind), {}
             for player, group in groups[course_id].items():
                 theirs = [e for e in games if e.player_id in group and shown(e, viewer)]
@@ -97,6 +114,7 @@ def test_a_board_ranks_as_a_look_at_every_game_would(site, role):
             assert [e.rank for e in whole.rows] == [1 + sorted(keys).index(key) for key in keys]
             assert keys == sorted(keys)
             assert (top.rows, top.own, top.players) == (whole.rows[:1], whole.own, len(expected))
+            assert top.own is None or top.own in whole.rows
             own = first if course_id and viewer == merged else viewer
             assert (top.own and top.own.player_id) == (own if own in expected else None)
 

@@ -102,7 +102,7 @@ def test_a_vote_for_the_last_game_does_not_count_in_the_next(server, staff, host
 
 def test_a_course_records_who_took_part_but_no_rehearsal(server, staff, api, hosted):
     course = Classroom(server, staff, api)
-    ada, jose, *_ = course.enrol()
+    ada, jose, sam, _ = course.enrol()
     rehearsed = hosted(mode="labels", course_id=course.id)
     ok(staff.post(f"{rehearsed.path}/rehearse", data={"count": 3}))
     assert "Rehearsal: 3 simulated students" in staff.get(f"{rehearsed.path}/projector").text
@@ -130,6 +130,10 @@ def test_a_course_records_who_took_part_but_no_rehearsal(server, staff, api, hos
     columns = [at for at, name in enumerate(header) if title in name]
     took_part_and_score = [["1", "2"], ["1", ""], ["0", ""], ["0", ""]]
     assert [[row[at] for at in columns] for row in rows] == took_part_and_score
+    pages = [staff.get(f"{course.path}/students/{each['id']}").text for each in (ada, sam)]
+    assert [re.findall(r"<td>(took part|absent)<", e) for e in pages] == [["took part"], ["absent"]]
+    [own] = ok(voter.get("/me/data"))["courses"]
+    assert [each["result"] for each in own["took_part"]] == [2]
 
     ok(staff.post(f"{results}/delete"))
     assert title not in staff.get(f"{course.path}/dashboard").text
