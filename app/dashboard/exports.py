@@ -111,7 +111,7 @@ def _without_empty_cells(
         if any(has_grade := bytes([cell is not None for cell in points])):
             alike[has_grade].append(each)
     if not alike:
-        raise Invalid("Nobody has a grade for this work yet, so there is nothing to import.")
+        return [], []
     if len(alike) > 1:
         raise SeveralFiles([_file_of(group, who.count(1), choices) for who, group in alike.items()])
     [(has_grade, full)] = alike.items()

@@ -12,6 +12,7 @@ from app.courses.routing import PAGES, Staff, show
 from app.dashboard import activities, exports, gradebook, overview, results, round_export
 from app.dashboard.exports import Choices
 from app.dashboard.overview import Filters
+from app.engine.errors import Invalid
 from app.review import costly
 from app.rosters.exports import LAYOUTS, lacking
 from app.students import directory, entries
@@ -106,8 +107,10 @@ async def download_grades(
     except exports.SeveralFiles as several:
         shown = {"files": several.files, "system": LAYOUTS[choices.layout].title}
         return show(request, place, "dashboard/grade_files.html", query=request.url.query, **shown)
-    part = f" {titles[0]}" if choices.assignment and titles else ""
     system = "" if suffix == f".{choices.layout}" else f" {choices.layout}"
+    if system and not titles:
+        raise Invalid("Nobody has a grade for this work yet, so there is nothing to import.")
+    part = f" {titles[0]}" if choices.assignment and titles else ""
     return download(chunks, media_type, f"{place.course.title} grades{part}{system}{suffix}")
 
 

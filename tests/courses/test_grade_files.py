@@ -27,7 +27,10 @@ def files(course, query):
 
 def test_students_and_assignments_with_no_grade_are_left_out(course):
     ada, homework, _ = course.enrol()[0], course.assign(title="Done"), course.assign(title="Later")
-    assert "Nobody has a grade" in export(course, "layout=canvas").json()["detail"]
+    assert table(export(course, "layout=blackboard")) == [["Username"]]
+    assert (
+        "Nobody has a grade" in course.pages.get(f"{course.path}/grades/export?layout=canvas").text
+    )
     give(course, homework, ada, 0)
     for layout, name in SYSTEMS.items():
         header, *_, last = rows = table(export(course, f"layout={layout}"))
