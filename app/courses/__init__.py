@@ -1,1 +1,1 @@
-"""Courses, their staff and their students."""
+"""A course itself: its tables, settings and staff, and who may do what in it."""

@@ -2,10 +2,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response
 
-from app.courses import access, service, times
+from app.courses import access, service, teachers, times
 from app.courses.access import Place
 from app.courses.routing import PAGES, Instructor, Staff, go, show
-from app.courses.service import StaffRole
+from app.courses.teachers import StaffRole
 from app.web.context import Member, ThisSite, Visitor, site_of
 from app.web.fields import RowId, Text, Tick
 from app.web.rendering import from_htmx, full_address, qr_code, redirect, render
@@ -39,9 +39,9 @@ async def show_join_code(request: Request, place: Staff) -> Response:
 
 
 async def settings_page(request: Request, place: Place, **shown: Any) -> Response:
-    teachers = await service.teachers(site_of(request), place.course.id)
+    staff = await teachers.of_course(site_of(request), place.course.id)
     return show(
-        request, place, "courses/settings.html", teachers=teachers, zones=times.zone_names, **shown
+        request, place, "courses/settings.html", teachers=staff, zones=times.zone_names, **shown
     )
 
 
@@ -84,7 +84,7 @@ async def add_course_staff(
     role: Annotated[StaffRole, Form()],
     username: Text = "",
 ) -> Response:
-    await service.add_teacher(site, place.course.id, username, role)
+    await teachers.add(site, place.course.id, username, role)
     return go(request, place, "/settings")
 
 
@@ -92,7 +92,7 @@ async def add_course_staff(
 async def remove_course_staff(
     request: Request, site: ThisSite, player: Member, place: Instructor, player_id: RowId
 ) -> Response:
-    await service.remove_teacher(site, place.course.id, player_id)
+    await teachers.remove(site, place.course.id, player_id)
     if player_id == player.id:
         return redirect(request, "/courses")
     return go(request, place, "/settings")

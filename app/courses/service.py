@@ -1,25 +1,21 @@
-"""Making a course, its settings and its staff."""
+"""Making a course, finding it and changing its settings."""
 
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
 from app import codes
-from app.accounts import logins, nicknames
-from app.accounts.models import PLAYER
+from app.accounts import nicknames
 from app.accounts.service import Identity
-from app.courses import links, times
+from app.courses import times
 from app.courses.access import NO_SUCH_COURSE
-from app.courses.models import COURSE, ENROLMENT, TEACHER, Course
+from app.courses.models import COURSE, TEACHER, Course
 from app.db.columns import now
-from app.db.database import AnyRow
-from app.engine.errors import Invalid
 from app.errors import Forbidden, NotFound
 from app.site import Site
 
 Result = TypeVar("Result")
-StaffRole = Literal["instructor", "assistant"]
 LONGEST_TITLE = 100
 CODE_LENGTH = 8  # too many to guess
 
@@ -104,44 +100,3 @@ async def configure(
         return course
     update = COURSE.update().filter_by(id=course.id).values(values).returning(COURSE)
     return Course(**(await change(site, course.id, lambda db: db.execute(update).one()))._mapping)
-
-
-async def teachers(site: Site, course_id: int) -> list[AnyRow]:
-    query = sa.select(PLAYER.c.id, PLAYER.c.name, TEACHER.c.role).join(TEACHER)
-    return await site.db.rows(query.where(TEACHER.c.course_id == course_id).order_by(PLAYER.c.name))
-
-
-def dismiss(connection: sa.Connection, course_id: int, player_id: int) -> None:
-    """They may hold every student's personal link, so those end."""
-    leaving = TEACHER.delete().filter_by(course_id=course_id, player_id=player_id)
-    if connection.execute(leaving).rowcount:
-        links.replace_all(connection, course_id)
-
-
-def _keep_an_instructor(connection: sa.Connection, course_id: int) -> None:
-    leading = TEACHER.select().filter_by(course_id=course_id, role="instructor")
-    if not connection.execute(leading).first():
-        raise Invalid("A course needs an instructor. Add another one first.")
-
-
-async def add_teacher(site: Site, course_id: int, username: str, role: StaffRole) -> None:
-    def store(connection: sa.Connection) -> None:
-        login = logins.login_of(connection, logins.clean_username(username))
-        if login is None:
-            raise NotFound("No account has this username. Invite them first.")
-        place = {"course_id": course_id, "player_id": login.id}
-        if connection.execute(ENROLMENT.select().filter_by(**place)).first():
-            raise Invalid(f"{login.name} is a student of this course. Delete that student first.")
-        connection.execute(TEACHER.delete().filter_by(**place))
-        connection.execute(TEACHER.insert().values(role=role, **place))
-        _keep_an_instructor(connection, course_id)
-
-    await change(site, course_id, store)
-
-
-async def remove_teacher(site: Site, course_id: int, player_id: int) -> None:
-    def store(connection: sa.Connection) -> None:
-        dismiss(connection, course_id, player_id)
-        _keep_an_instructor(connection, course_id)
-
-    await change(site, course_id, store)

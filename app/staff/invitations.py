@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from functools import partial
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from app.accounts import service as accounts
 from app.accounts.logins import clean_username, login_of
 from app.accounts.models import LOGIN, PLAYER
 from app.accounts.service import Identity, PlayerRole
+from app.courses import teachers
 from app.courses.models import COURSE, TEACHER
 from app.db.columns import now
 from app.engine.errors import Invalid
@@ -30,7 +32,14 @@ class Offer(NamedTuple):
     course_title: str | None
 
 
-def _add(connection: sa.Connection, role: str, player_id: int | None = None, **rest: int) -> str:
+def _add(
+    connection: sa.Connection,
+    role: PlayerRole,
+    *,
+    player_id: int | None = None,
+    course_id: int | None = None,
+    sender_id: int | None = None,
+) -> str:
     """The link's path. It ends any earlier link for the same account."""
     if player_id:
         connection.execute(INVITATION.delete().where(INVITATION.c.player_id == player_id))
@@ -40,8 +49,9 @@ def _add(connection: sa.Connection, role: str, player_id: int | None = None, **r
             digest=accounts.digest(token),
             role=role,
             player_id=player_id,
+            course_id=course_id,
+            sender_id=sender_id,
             expires_at=now() + timedelta(days=DAYS),
-            **rest,
         )
     )
     return f"/welcome/{token}"
@@ -54,7 +64,7 @@ async def invite_owner(site: Site) -> str | None:
         owner_id = service.owner_id(connection)
         if connection.scalar(sa.select(LOGIN.c.username).where(LOGIN.c.player_id == owner_id)):
             return None
-        return _add(connection, "owner", owner_id)
+        return _add(connection, "owner", player_id=owner_id)
 
     return await site.db.write(store)
 
@@ -66,8 +76,9 @@ async def invite_instructor(site: Site, inviter: Identity) -> str:
 
 
 async def invite_assistant(site: Site, sender: Identity, course_id: int) -> str:
-    invitation = {"course_id": course_id, "sender_id": sender.id}
-    return await site.db.write(lambda connection: _add(connection, "assistant", **invitation))
+    return await site.db.write(
+        partial(_add, role="assistant", course_id=course_id, sender_id=sender.id)
+    )
 
 
 def _read(connection: sa.Connection, token: str) -> Offer:
@@ -105,10 +116,8 @@ def _admit(connection: sa.Connection, offer: Offer, player_id: int) -> None:
     if offer.role == "instructor":
         assistant = (PLAYER.c.id == player_id) & (PLAYER.c.role == "assistant")
         connection.execute(PLAYER.update().where(assistant).values(role="instructor"))
-    teaches = TEACHER.select().filter_by(course_id=offer.course_id, player_id=player_id)
-    if offer.course_id and not connection.execute(teaches).first():
-        values = {"course_id": offer.course_id, "player_id": player_id, "role": offer.role}
-        connection.execute(TEACHER.insert(), values)
+    if offer.course_id and not teachers.teaches(connection, offer.course_id, player_id):
+        teachers.appoint(connection, offer.course_id, player_id, "assistant")
 
 
 async def accept(site: Site, token: str, name: str, username: str, password: str) -> Identity:

@@ -6,8 +6,7 @@ from app.accounts import service as accounts
 from app.accounts.logins import ACCOUNTS, clean_username, login_of
 from app.accounts.models import LOGIN, PLAYER, TOKEN
 from app.accounts.service import Identity
-from app.courses import service as courses
-from app.courses.models import TEACHER
+from app.courses import teachers
 from app.db.database import AnyRow
 from app.engine.errors import Invalid
 from app.errors import Forbidden, NotFound, Unauthorized
@@ -84,15 +83,7 @@ async def close_account(site: Site, owner: Identity, player_id: int) -> None:
             raise NotFound("There is no such account.")
         connection.execute(TOKEN.delete().filter_by(player_id=player_id))
         connection.execute(PLAYER.update().filter_by(id=player_id).values(role="guest"))
-        taught = sa.select(TEACHER.c.course_id).filter_by(player_id=player_id)
-        for course_id in connection.scalars(taught).all():
-            courses.dismiss(connection, course_id, player_id)
-            led = {"course_id": course_id, "role": "instructor"}
-            if not connection.execute(TEACHER.select().filter_by(**led)).first():
-                connection.execute(
-                    TEACHER.delete().filter_by(course_id=course_id, player_id=owner.id)
-                )
-                connection.execute(TEACHER.insert().values(player_id=owner.id, **led))
+        teachers.dismiss_everywhere(connection, player_id, heir_id=owner.id)
 
     await site.db.write(store)
     site.events.publish("player", str(player_id))

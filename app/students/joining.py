@@ -6,9 +6,9 @@ import sqlalchemy as sa
 
 from app.accounts import service as accounts
 from app.accounts.service import Identity
-from app.courses import access
+from app.courses import access, teachers
 from app.courses.access import Place
-from app.courses.models import COURSE, ENROLMENT, ENTRY, TEACHER, Course
+from app.courses.models import COURSE, ENROLMENT, ENTRY, Course
 from app.errors import Forbidden, NotFound
 from app.rosters.student import Student
 from app.site import Site
@@ -80,8 +80,7 @@ def _read_invitee(connection: sa.Connection, link: str, visitor: Identity | None
             "This personal link is incomplete, or a new one has replaced it. If this browser has "
             "your course, it is under Courses. If not, ask the staff for your link."
         )
-    teaches = TEACHER.select().filter_by(course_id=row.id, player_id=visitor.id if visitor else 0)
-    if connection.execute(teaches).first():
+    if visitor and teachers.teaches(connection, row.id, visitor.id):
         raise Forbidden(
             "This is a student's personal link, and you teach the course. Use “View as a student”."
         )

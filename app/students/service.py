@@ -104,9 +104,10 @@ def merge_entries(connection: sa.Connection, kept: Listed, absorbed: Listed) -> 
         }
         connection.execute(ADJUSTMENT.insert(), deciding._asdict() | key | extension)
     connection.execute(ENTRY.delete().filter_by(id=absorbed.id))
-    if absorbed.verified:  # what a student only claimed never enters the class list this way
-        details = vars(updated(absorbed.student, kept.student))
-        connection.execute(ENTRY.update().filter_by(id=kept.id).values(details))
+    # What a student only claimed never enters the class list this way.
+    details = updated(absorbed.student, kept.student) if absorbed.verified else kept.student
+    update = ENTRY.update().filter_by(id=kept.id)
+    connection.execute(update.values(hidden=kept.hidden or absorbed.hidden, **vars(details)))
 
 
 async def merge(site: Site, course_id: int, kept_id: int, absorbed_id: int) -> Listed:

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.courses.classroom import ROSTER, Classroom, nickname, ok, table
 
 
@@ -145,6 +147,20 @@ def test_a_merge_keeps_all_games_and_adds_up_the_attempts(course):
     board = ok(second.get(f"{course.path}/leaderboards/{homework['id']}"))
     assert [(row["name"], row["score"]) for row in board["rows"]] == [("First", 0)]
     assert board["own"] == board["rows"][0]
+
+
+@pytest.mark.parametrize("way", ["link", "claim", "merge"])
+def test_a_hidden_player_stays_hidden_as_the_student_whom_they_turn_out_to_be(course, way):
+    ada, client = course.enrol()[0], claim(course, "Ada Byron")
+    hidden = course.students()[-1]["id"]
+    course.call("PATCH", f"/students/{hidden}", {"hidden": True})
+    if way == "link":
+        course.browser_of(ada, client)
+    elif way == "claim":
+        course.call("POST", "/claims", {"decisions": {hidden: ada["id"]}})
+    else:
+        course.call("POST", f"/students/{ada['id']}/merge", {"other": hidden})
+    assert [each["hidden"] for each in course.students()] == [True, False, False, False]
 
 
 def test_a_removed_student_cannot_come_back_by_code_or_link(course):

@@ -92,3 +92,16 @@ def test_an_instructor_who_has_left_cannot_come_back_by_their_own_invitation(ser
     assert [leaving.post(f"{link}/as-me").status_code, leaving.get(course.path).status_code] == [
         404
     ] * 2
+
+
+def test_a_student_joins_their_courses_staff_neither_by_username_nor_by_invitation(server, course):
+    student = course.browser_of(course.enrol()[0], server.instructor("also a student"))
+    invited = course.pages.post(f"{course.path}/staff/invitations").text
+    link, form = re.search(r"/welcome/\w+", invited)[0], {"role": "assistant"}
+    for reply in (
+        course.pages.post(f"{course.path}/staff", data=form | {"username": "also a student"}),
+        student.post(f"{link}/as-me"),
+    ):
+        assert (reply.status_code, "is a student of this course" in reply.text) == (422, True)
+    assert student.get(f"{course.path}/students").status_code == 403
+    assert server.instructor().post(f"{link}/as-me").is_success
