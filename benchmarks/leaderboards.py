@@ -1,6 +1,6 @@
 """Each kind of leaderboard with the same players, as they play on.
 
-python -m benchmarks.leaderboards [--players 10000] [--games 5 50]
+python -m benchmarks.leaderboards [--players 10000] [--games 5 50] [--database-url EMPTY]
 
 Scores rise with practice. The freeze begins after the fifth game, so it hides nearly every best.
 """
@@ -73,8 +73,8 @@ def _play_once(connection: sa.Connection, n: int) -> None:
         connection.execute(UNMARK[table].where(table.c.id > f"{n:04}"))
 
 
-async def _play(folder: Path, players: int, games: range) -> None:
-    with closing(Site(Settings(data=folder))) as site:
+async def _play(settings: Settings, players: int, games: range) -> None:
+    with closing(Site(settings)) as site:
         if not games.start:
             owner = Identity(await site.db.write(owner_id), "Owner", "owner")
             await populate(site, owner, players, ["lines"], 1)
@@ -93,11 +93,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, default=10_700, help="of whom 94%% come")
     parser.add_argument("--games", type=int, nargs="+", default=[5, 50], help="for each player")
+    parser.add_argument("--database-url", help="an empty PostgreSQL database, instead of SQLite")
     options, times = parser.parse_args(), defaultdict[str, list[float]](list)
     with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(data=Path(folder), database_url=options.database_url)
+        database = {Server.DATABASE: options.database_url} if options.database_url else {}
         for games in map(range, [0, *options.games], options.games):
-            asyncio.run(_play(Path(folder), options.players, games))
-            with Server(Path(folder)) as server, server.api(server.owner_token) as client:
+            asyncio.run(_play(settings, options.players, games))
+            with Server(Path(folder), **database) as server:
+                client = server.api(server.owner_token)
+                if database:
+                    server.sql("ANALYZE")  # as autovacuum would have done by now
                 for state, frozen_at in ("", None), (", frozen", START + timedelta(minutes=4.5)):
                     server.sql(COURSE.update().values(frozen_at=frozen_at))
                     for name, path in BOARDS.items():
