@@ -1,12 +1,11 @@
 """Nicknames: made up for guests, and checked when players choose their own."""
 
 import random
-import unicodedata
 
 import sqlalchemy as sa
 
+from app import texts
 from app.accounts.models import PLAYER
-from app.engine.errors import Invalid
 
 LONGEST = 40
 COLOURS = (
@@ -22,8 +21,6 @@ ANIMALS = (
 DIGITS = "234579"  # no 0, 1, 6 or 8, and so none of the numbers that are slurs or jokes
 TRIES = 4  # of each length
 _TAKEN = sa.select(PLAYER.c.name).where(PLAYER.c.name.in_(sa.bindparam("names", expanding=True)))
-# Invisible characters that scripts and emoji need, unlike those that reverse or hide text.
-JOINERS = "\u200c\u200d"
 
 
 def unused(connection: sa.Connection, prefix: str = "") -> str:
@@ -42,12 +39,5 @@ def _drawn(prefix: str, digits: int) -> str:
     return f"{prefix}{random.choice(COLOURS)} {random.choice(ANIMALS)} {number}".strip()
 
 
-def clean(typed: str, what: str = "name", longest: int = LONGEST) -> str:
-    name = unicodedata.normalize("NFC", " ".join(typed.split()))
-    if not name.strip(JOINERS + " "):
-        raise Invalid(f"The {what} is empty. Type at least one character.")
-    if len(name) > longest:
-        raise Invalid(f"The {what} has {len(name)} characters. The most is {longest}.")
-    if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") and c not in JOINERS for c in name):
-        raise Invalid(f"The {what} holds an invisible control character. Type it again.")
-    return name
+def clean(typed: str) -> str:
+    return texts.clean(typed, "name", LONGEST)

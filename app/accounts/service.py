@@ -15,7 +15,7 @@ from app.limits import RateLimit
 from app.site import Site
 
 Purpose = Literal["browser", "api", "link", "device"]
-# Nobody is a stand-in: it only holds the graded work of a student whose player has gone.
+# A stand-in has no token. It holds the graded work of a student whose player has gone.
 PlayerRole = Literal["guest", "stand-in", "bot", "assistant", "instructor", "owner"]
 
 
@@ -60,7 +60,7 @@ async def find(site: Site, player_id: int | None) -> Identity | None:
 
 
 class Gate:
-    """Remembers whose tokens are whose, and paces players. A "player" event makes it forget."""
+    """Remembers whose tokens are whose, and paces players. `announce` makes it forget."""
 
     def __init__(self, site: Site) -> None:
         self.known: TTLCache[tuple[Purpose, str], Identity] = TTLCache(20_000, ttl=10)
@@ -81,6 +81,12 @@ class Gate:
         changed = int(player_id)
         for key in [key for key, who in self.known.items() if changed in (who.id, who.author_id)]:
             self.known.pop(key, None)
+
+
+def announce(site: Site, *player_ids: int) -> None:
+    """After the commit: the names, roles, tokens or bots of these players have changed."""
+    for player_id in player_ids:
+        site.events.publish("player", str(player_id))
 
 
 def digest(token: str) -> str:
@@ -158,7 +164,7 @@ async def register(site: Site, address: str, bot_name: str | None = None) -> tup
 async def rename(site: Site, player_id: int, typed: str) -> None:
     update = PLAYER.update().where(PLAYER.c.id == player_id).values(name=nicknames.clean(typed))
     await site.db.write(lambda connection: connection.execute(update))
-    site.events.publish("player", str(player_id))
+    announce(site, player_id)
 
 
 async def replace_token(site: Site, player: Identity, purpose: Purpose) -> str:
@@ -170,7 +176,7 @@ async def replace_token(site: Site, player: Identity, purpose: Purpose) -> str:
         return add_token(connection, player.id, purpose, player.origin)
 
     token = await site.db.write(store)
-    site.events.publish("player", str(player.id))
+    announce(site, player.id)
     return token
 
 
@@ -182,4 +188,4 @@ async def sign_in(site: Site, player_id: int, purpose: Purpose = "browser") -> s
 async def sign_out(site: Site, player_id: int, token: str) -> None:
     ending = TOKEN.delete().where(TOKEN.c.digest == digest(token))
     await site.db.write(lambda connection: connection.execute(ending))
-    site.events.publish("player", str(player_id))
+    announce(site, player_id)

@@ -5,7 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from app.accounts import nicknames
+from app import texts
 from app.assignments.kinds import Task
 from app.assignments.models import ADJUSTMENT, ASSIGNMENT, Assignment
 from app.assignments.rules import Adjusted, Rules
@@ -100,7 +100,7 @@ async def adjust(
     due = times.instant(wanted.due_at, course.time_zone, deadline=True)
     if due and (assignment.due_at is None or due < assignment.due_at):
         raise Invalid("An extension must come after the assignment's own deadline.")
-    reason = wanted.reason.strip() and nicknames.clean(wanted.reason, "reason", LONGEST_REASON)
+    reason = wanted.reason.strip() and texts.clean(wanted.reason, "reason", LONGEST_REASON)
     if wanted.points is not None and not reason:
         raise Invalid("Give a reason for overriding the grade. The student sees it.")
     key = {"assignment_id": assignment.id, "entry_id": entry_id}

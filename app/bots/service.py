@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from app.accounts import nicknames
 from app.accounts.models import PLAYER, TOKEN
-from app.accounts.service import Identity, add_player, add_token, require_signed_in
+from app.accounts.service import Identity, add_player, add_token, announce, require_signed_in
 from app.db.columns import now
 from app.db.database import AnyRow
 from app.duels.models import PRESENCE
@@ -82,7 +82,7 @@ async def revoke(site: Site, author: Identity, bot_id: int, *, renew: bool) -> t
         return name, add_token(connection, bot_id, "api", author.origin) if renew else ""
 
     revoked = await site.db.write(store)
-    site.events.publish("player", str(bot_id))
+    announce(site, bot_id)
     return revoked
 
 

@@ -5,8 +5,7 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from app import codes
-from app.accounts import nicknames
+from app import codes, texts
 from app.accounts.service import Identity
 from app.courses import times
 from app.courses.access import NO_SUCH_COURSE
@@ -32,7 +31,7 @@ async def change(site: Site, course_id: int, work: Callable[[sa.Connection], Res
 
 
 def clean_title(typed: str) -> str:
-    return nicknames.clean(typed, "title", LONGEST_TITLE)
+    return texts.clean(typed, "title", LONGEST_TITLE)
 
 
 def _grouped(letters: str) -> str:

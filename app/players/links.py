@@ -29,6 +29,6 @@ async def follow(site: Site, link: str, guest: Identity | None) -> tuple[Identit
 
     owner, token = await site.db.write(store)
     if guest:
-        site.events.publish("player", str(guest.id))
+        accounts.announce(site, guest.id)
         await hand_over(site, guest.id, owner.id)
     return owner, token

@@ -7,7 +7,7 @@ from app.rooms.hubs import Hubs
 from app.rooms.records import activities, leave_behind
 from app.rooms.watching import may_watch
 from app.site import Site
-from app.students.service import RECORDS
+from app.students.renewing import RECORDS
 
 WATCHERS.append(may_watch)
 SOURCES.append(activities)

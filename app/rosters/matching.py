@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar
 
-from app.rosters.student import IDENTIFIERS, Student
+from app.rosters.student import DETAILS, IDENTIFIERS, Student
 
 Key = TypeVar("Key", bound=Hashable)
-FIELD_NAMES = [field.name for field in fields(Student)]
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ class Change(Generic[Key]):
 
     @property
     def fields(self) -> list[str]:
-        return [f for f in FIELD_NAMES if getattr(self.before, f) != getattr(self.after, f)]
+        return [f for f in DETAILS if getattr(self.before, f) != getattr(self.after, f)]
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def match(existing: Mapping[Key, Student], incoming: Sequence[Student]) -> Diffe
 
 def updated(old: Student, new: Student) -> Student:
     """The new values over the old. What the new list lacks is kept, and so are leading zeros."""
-    values = {field: getattr(new, field) or getattr(old, field) for field in FIELD_NAMES}
+    values = {field: getattr(new, field) or getattr(old, field) for field in DETAILS}
     if old.student_id and old.student_id.lstrip("0") == new.student_id:
         values["student_id"] = old.student_id
     return replace(old, **values)

@@ -1,6 +1,6 @@
 """One person on a class list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 IDENTIFIERS = ("canvas_id", "student_id", "email", "username")
 LABELS = ("name", "email", "username", "student_id", "canvas_id")  # the first that they have
@@ -31,3 +31,6 @@ class Student:
         """Whether both have an identifier of one kind, and the two differ."""
         pairs = ((self.key(field), other.key(field)) for field in IDENTIFIERS)
         return any(mine and theirs and mine != theirs for mine, theirs in pairs)
+
+
+DETAILS = tuple(field.name for field in fields(Student))

@@ -138,7 +138,7 @@ async def accept(site: Site, token: str, name: str, username: str, password: str
         return Identity(player_id, name, offer.role)
 
     player = await site.db.write(store)
-    site.events.publish("player", str(player.id))
+    accounts.announce(site, player.id)
     return player
 
 
@@ -152,4 +152,4 @@ async def accept_as(site: Site, token: str, player: Identity) -> None:
         _admit(connection, offer, player.id)
 
     await site.db.write(store)
-    site.events.publish("player", str(player.id))
+    accounts.announce(site, player.id)

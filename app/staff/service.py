@@ -54,7 +54,7 @@ async def _set_password(site: Site, player_id: int, password: str) -> None:
         connection.execute(TOKEN.delete().filter_by(player_id=player_id))
 
     await site.db.write(store)
-    site.events.publish("player", str(player_id))
+    accounts.announce(site, player_id)
 
 
 async def change_password(site: Site, player: Identity, old: str, new: str) -> None:
@@ -86,4 +86,4 @@ async def close_account(site: Site, owner: Identity, player_id: int) -> None:
         teachers.dismiss_everywhere(connection, player_id, heir_id=owner.id)
 
     await site.db.write(store)
-    site.events.publish("player", str(player_id))
+    accounts.announce(site, player_id)

@@ -1,1 +1,1 @@
-"""A course's students: the class list, joining, claims, and each student's own data."""
+"""A course's students: the class list, and how a player comes to be one of them."""

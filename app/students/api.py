@@ -11,9 +11,9 @@ from app.courses.models import ENTRY
 from app.courses.routing import API, PROBLEMS, AnyCaller, InstructorCaller, StaffCaller
 from app.errors import NotFound
 from app.rosters.reading import LIMITS
-from app.rosters.student import Student
+from app.rosters.student import DETAILS, Student
 from app.site import Site
-from app.students import advice, claims, entries, importing, joining, service
+from app.students import advice, claims, entries, importing, joining, renewing, service
 from app.students.claims import Decision, Decisions, EntryId
 from app.students.entries import Listed
 from app.students.service import Edit
@@ -82,7 +82,7 @@ class Imported(BaseModel):
 def _replies(request: Request) -> sa.Select[Any]:
     """A StudentReply's fields, but for the advice."""
     link = sa.case((ENTRY.c.verified, full_address(request, "/s/") + ENTRY.c.link)).label("link")
-    details, flags = ENTRY.c["id", *entries.DETAILS], ENTRY.c["verified", "hidden", "removed"]
+    details, flags = ENTRY.c["id", *DETAILS], ENTRY.c["verified", "hidden", "removed"]
     return sa.select(*details, entries.NICKNAME.label("nickname"), *flags, link)
 
 
@@ -170,14 +170,14 @@ async def renew_student_link(
     request: Request, site: ThisSite, place: StaffCaller, entry_id: RowId
 ) -> StudentReply:
     """A new personal link. The old one ends, and so does the access that it gave."""
-    entry = await service.renew_link(site, place.course.id, entry_id)
+    entry = await renewing.renew_link(site, place.course.id, entry_id)
     return await _reply(request, site, entry)
 
 
 @router.post(f"{API}/links", status_code=204)
 async def renew_every_link(site: ThisSite, place: InstructorCaller) -> None:
     """A new personal link for every student. The old ones end, and the access that they gave."""
-    await service.renew_every_link(site, place.course.id)
+    await renewing.renew_every_link(site, place.course.id)
 
 
 @router.post(f"{ONE}/merge")

@@ -31,8 +31,11 @@ def entries_of(connection: sa.Connection, player_id: int) -> set[int]:
     return set(connection.scalars(sa.select(ENROLMENT.c.entry_id).filter_by(player_id=player_id)))
 
 
-def player_who_is(connection: sa.Connection, entry_ids: set[int]) -> Identity | None:
-    """Of the players without an account who are just these students, the one with most games."""
+def take_up_player(connection: sa.Connection, entry_ids: set[int]) -> Identity | None:
+    """Of the players without an account who are just these students, the one with most games.
+
+    If that is a stand-in, it is a guest from now on.
+    """
     games = sa.select(sa.func.count()).where(GAME.c.player_id == PLAYER.c.id).scalar_subquery()
     candidates = sa.select(PLAYER.c.id, PLAYER.c.name).where(
         PLAYER.c.id.in_(players_of(min(entry_ids))), PLAYER.c.role.in_(["guest", "stand-in"])
@@ -45,7 +48,7 @@ def player_who_is(connection: sa.Connection, entry_ids: set[int]) -> Identity | 
 
 
 def part_other_origins(connection: sa.Connection, player: Identity) -> bool:
-    """Before a player enters one more course. Returns whether any had to go.
+    """Before a player enters one more course, their other origins go. Returns whether any did.
 
     They go on as a twin, who has the same nickname, keeps the finished games and their stars, and
     is the same student in the earlier courses.

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from app.courses.models import ENTRY
-from app.rosters.student import IDENTIFIERS, Student
+from app.rosters.student import DETAILS, IDENTIFIERS, Student
 from app.students.entries import (
     CLAIMING,
-    DETAILS,
     LABEL,
     NICKNAME,
     Listed,

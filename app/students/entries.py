@@ -1,6 +1,5 @@
 """Reading and adding a course's entries."""
 
-from dataclasses import fields
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -10,10 +9,9 @@ from app.courses.access import NO_SUCH_STUDENT
 from app.courses.links import new_link
 from app.courses.models import ENROLMENT, ENTRY
 from app.errors import NotFound
-from app.rosters.student import LABELS, Student
+from app.rosters.student import DETAILS, LABELS, Student
 from app.site import Site
 
-DETAILS = tuple(field.name for field in fields(Student))
 UNNAMED = "Unnamed"
 
 

@@ -68,7 +68,7 @@ async def join(site: Site, player: Identity, course_id: int) -> Place:
         return parted
 
     if await site.db.write(store):
-        site.events.publish("player", str(person))
+        accounts.announce(site, person)
     return await access.require_place(site, player, course_id)
 
 
@@ -98,7 +98,7 @@ async def invitee(site: Site, link: str, visitor: Identity | None) -> Invitee:
 def _admit_newcomer(
     connection: sa.Connection, course_id: int, entry_id: int
 ) -> tuple[Identity, str]:
-    player = devices.player_who_is(connection, {entry_id})
+    player = devices.take_up_player(connection, {entry_id})
     if player is None:
         player = accounts.add_guest(connection)
         _enrol(connection, course_id, player.id, entry_id)
@@ -109,7 +109,7 @@ def _admit_visitor(connection: sa.Connection, found: Invitee, visitor: Identity)
     """They become the player of their other device, if that is in just the same courses."""
     accounts.require_signed_in(connection, visitor)
     wanted = {each.id for each in (found.entry, *found.elsewhere)}
-    same = None if visitor.is_staff else devices.player_who_is(connection, wanted)
+    same = None if visitor.is_staff else devices.take_up_player(connection, wanted)
     if found.current:
         service.merge_entries(connection, found.entry, found.current)
     if same:
@@ -141,7 +141,7 @@ async def follow(
 
     course, player, token = await site.db.write(store)
     if visitor and token is None:
-        site.events.publish("player", str(visitor.id))
+        accounts.announce(site, visitor.id)
         if player.id != visitor.id:
             await hand_over(site, visitor.id, player.id)
     return course, player, token

@@ -10,7 +10,7 @@ from app.courses import service as courses
 from app.courses.models import ENTRY
 from app.courses.routing import PAGES, Instructor, Staff, go, show
 from app.engine.errors import Invalid
-from app.students import advice, claims, directory, entries, service
+from app.students import advice, claims, directory, entries, renewing, service
 from app.students.entries import Listed
 from app.students.service import Edit
 from app.tables.writing import CSV_TYPE
@@ -57,7 +57,7 @@ async def download_links(request: Request, site: ThisSite, place: Instructor) ->
 
 @router.post("/links")
 async def issue_every_link(request: Request, site: ThisSite, place: Instructor) -> Response:
-    await service.renew_every_link(site, place.course.id)
+    await renewing.renew_every_link(site, place.course.id)
     return go(request, place, "/students")
 
 
@@ -94,7 +94,7 @@ async def edit_student(request: Request, site: ThisSite, place: Staff, entry_id:
 async def issue_student_link(
     request: Request, site: ThisSite, place: Staff, entry_id: RowId
 ) -> Response:
-    await service.renew_link(site, place.course.id, entry_id)
+    await renewing.renew_link(site, place.course.id, entry_id)
     return go(request, place, f"/students/{entry_id}")
 
 

@@ -1,22 +1,20 @@
-"""What staff do to a student: edit, hide, remove, merge, delete, or issue a new link."""
+"""What staff do to a student: edit, hide, remove, merge or delete them, and send their link."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 import sqlalchemy as sa
 from pydantic import BaseModel
 
+from app import texts
 from app.accounts import nicknames
-from app.accounts.models import PLAYER, TOKEN
-from app.accounts.service import household
+from app.accounts import service as accounts
+from app.accounts.models import PLAYER
 from app.assignments import work
 from app.assignments.models import ADJUSTMENT
-from app.courses import links
 from app.courses import service as courses
 from app.courses.access import players_of
 from app.courses.models import ENROLMENT, ENTRY
-from app.db.database import AnyRow
 from app.engine.errors import Invalid
 from app.play.live import LiveGames
 from app.rosters.headers import FIELDS
@@ -26,10 +24,6 @@ from app.site import Site
 from app.students import entries
 from app.students.entries import Listed, read_entry
 from app.tables.writing import write_csv
-
-CUT_OFF_AT_ONCE = 25
-# Each gives a stand-in what else the course has on record of an enrolment, and returns its games.
-RECORDS: list[Callable[[sa.Connection, AnyRow, int], list[str]]] = []
 
 
 class Edit(BaseModel):
@@ -46,20 +40,7 @@ class Edit(BaseModel):
 
 
 def clean_detail(field: str, typed: str) -> str | None:
-    return nicknames.clean(typed, FIELDS[field].lower(), MAX_FIELD) if typed.strip() else None
-
-
-def _only_here(course_id: int) -> sa.ColumnElement[bool]:
-    """A player who is in no other course, and has no account."""
-    elsewhere = ENROLMENT.alias()
-    return PLAYER.c.role.in_(["guest", "stand-in"]) & ~sa.exists().where(
-        elsewhere.c.player_id == PLAYER.c.id, elsewhere.c.course_id != course_id
-    )
-
-
-def _announce_players(site: Site, player_ids: list[int]) -> None:
-    for player_id in player_ids:
-        site.events.publish("player", str(player_id))
+    return texts.clean(typed, FIELDS[field].lower(), MAX_FIELD) if typed.strip() else None
 
 
 async def edit(site: Site, course_id: int, entry_id: int, wanted: Edit) -> Listed:
@@ -82,7 +63,7 @@ async def edit(site: Site, course_id: int, entry_id: int, wanted: Edit) -> Liste
         return after, renamed
 
     entry, renamed = await courses.change(site, course_id, store)
-    _announce_players(site, renamed)
+    accounts.announce(site, *renamed)
     return entry
 
 
@@ -117,52 +98,6 @@ async def merge(site: Site, course_id: int, kept_id: int, absorbed_id: int) -> L
         return entries.read_entries(connection, ENTRY.c.id.in_([kept_id, absorbed_id]))[0]
 
     return await courses.change(site, course_id, store)
-
-
-def _cut_off(
-    connection: sa.Connection, course_id: int, entry_ids: list[int]
-) -> tuple[list[int], list[str]]:
-    """End their browsers' and bots' access. Returns who was signed out, and the games moved."""
-    signed_out, moved = [], []
-    query = sa.select(ENROLMENT, _only_here(course_id).label("only_here")).join(PLAYER)
-    for enrolment in connection.execute(query.where(ENROLMENT.c.entry_id.in_(entry_ids))).all():
-        if enrolment.only_here:  # the new link brings them back, with all that they played
-            theirs = TOKEN.c.player_id.in_(household(enrolment.player_id))
-            connection.execute(TOKEN.delete().where(theirs))
-            signed_out.append(enrolment.player_id)
-        else:
-            stand_in, games = work.leave_behind(connection, enrolment)
-            moved += games
-            for leave in RECORDS:
-                moved += leave(connection, enrolment, stand_in)
-    return signed_out, moved
-
-
-async def renew_link(site: Site, course_id: int, entry_id: int) -> Listed:
-    """The old link ends, and so does the access of every browser and bot of this student."""
-
-    def store(connection: sa.Connection) -> tuple[Listed, list[int], list[str]]:
-        read_entry(connection, course_id, entry_id)
-        links.replace(connection, [entry_id])
-        signed_out, moved = _cut_off(connection, course_id, [entry_id])
-        return read_entry(connection, course_id, entry_id), signed_out, moved
-
-    entry, signed_out, moved = await courses.change(site, course_id, store)
-    _announce_players(site, signed_out)
-    site.part(LiveGames).announce(moved)
-    return entry
-
-
-async def renew_every_link(site: Site, course_id: int) -> None:
-    """`renew_link` for the whole class list, in steps short enough for play to go on."""
-    listed = await courses.change(site, course_id, lambda db: links.replace_all(db, course_id))
-    for start in range(0, len(listed), CUT_OFF_AT_ONCE):
-        step = partial(
-            _cut_off, course_id=course_id, entry_ids=listed[start : start + CUT_OFF_AT_ONCE]
-        )
-        signed_out, moved = await courses.change(site, course_id, step)
-        _announce_players(site, signed_out)
-        site.part(LiveGames).announce(moved)
 
 
 async def delete(site: Site, course_id: int, entry_id: int) -> None:
