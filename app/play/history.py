@@ -11,6 +11,7 @@ from app.accounts.service import Identity
 from app.db.database import AnyRow
 from app.errors import Forbidden, NotFound
 from app.levels.catalog import levels
+from app.play import store
 from app.play.game import LiveGame, replay_key, shortfall, stars, tidy
 from app.play.live import NO_SUCH_GAME, LiveGames
 from app.play.models import GAME, KEPT
@@ -57,7 +58,8 @@ async def progress(site: Site, player_id: int) -> dict[str, Progress]:
     standing: dict[str, Progress] = {}
     gaps: dict[str, float] = {}
     for venue, result, par, is_open in await site.db.rows(own.union(kept)):
-        level = levels()[venues.place_of(venue)]
+        if (level := levels().get(venues.place_of(venue))) is None:
+            continue  # a kept game outlives its level's file
         known = standing.get(level.id, Progress())
         gap = inf if result is None else shortfall(level.role, result, par)
         if gap < gaps.get(venue, inf):
@@ -80,9 +82,9 @@ async def games_of(site: Site, player_id: int, page: int) -> list[AnyRow]:
     )
 
 
-async def hand_over_own_games(site: Site, giver_id: int, taker_id: int) -> None:
-    """Move one player's levels and sandbox games to another."""
-    await site.part(LiveGames).amend(_played_alone(giver_id), player_id=taker_id, request_key=None)
+def hand_over_own_games(connection: sa.Connection, giver_id: int, taker_id: int) -> list[str]:
+    """Move one player's levels and sandbox games to another. Announce each that it returns."""
+    return store.amend(connection, _played_alone(giver_id), player_id=taker_id, request_key=None)
 
 
 async def watchable(site: Site, viewer: Identity | None, game_id: str, key: str = "") -> LiveGame:

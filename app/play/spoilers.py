@@ -1,7 +1,10 @@
 """A Nature level is the same for everyone, so a better move there gives its solution away."""
 
+from functools import partial
+
 import sqlalchemy as sa
 
+from app import venues
 from app.engine.setup import Setup
 from app.levels.catalog import Level, levels
 from app.play import store
@@ -41,20 +44,22 @@ async def has_seen(site: Site, player_id: int, level: Level) -> bool:
     return level.id in await site.db.read(lambda connection: _seen(connection, player_id))
 
 
+def _mark(connection: sa.Connection, player_id: int, level_ids: set[str]) -> list[str]:
+    """Returns the open games that it amended."""
+    for level_id in level_ids - _seen(connection, player_id):
+        connection.execute(SPOILER.insert().values(player_id=player_id, level_id=level_id))
+    theirs = (GAME.c.player_id == player_id) & GAME.c.finished_at.is_(None)
+    there = GAME.c.venue.in_([venues.name("level", level_id) for level_id in level_ids])
+    return store.amend(connection, theirs & there, helped=True)
+
+
 async def spoil(site: Site, player_id: int, at_stake: list[Level]) -> None:
     """Mark the player's open and later games of these levels. Finished ones stay as they are."""
-
-    def mark(connection: sa.Connection) -> list[str]:
-        for level_id in {level.id for level in at_stake} - _seen(connection, player_id):
-            connection.execute(SPOILER.insert().values(player_id=player_id, level_id=level_id))
-        theirs = (GAME.c.player_id == player_id) & GAME.c.finished_at.is_(None)
-        there = GAME.c.venue.in_([level.venue for level in at_stake])
-        return store.amend(connection, theirs & there, helped=True)
-
     if at_stake:
+        mark = partial(_mark, player_id=player_id, level_ids={level.id for level in at_stake})
         site.part(LiveGames).announce(await site.db.write(mark))
 
 
-async def hand_over(site: Site, giver_id: int, taker_id: int) -> None:
-    seen = await site.db.read(lambda connection: _seen(connection, giver_id))
-    await spoil(site, taker_id, [level for level in levels().values() if level.id in seen])
+def pass_on(connection: sa.Connection, giver_id: int, taker_id: int) -> list[str]:
+    """The taker has seen what the giver has. Announce each game that it returns."""
+    return _mark(connection, taker_id, _seen(connection, giver_id))

@@ -16,7 +16,7 @@ from app.accounts.models import PLAYER, TOKEN
 from app.accounts.service import Identity, household
 from app.courses.access import players_of
 from app.courses.models import ENROLMENT
-from app.play import history
+from app.play import history, spoilers
 from app.play.models import GAME
 
 # Each is told which bots have passed to which author.
@@ -63,6 +63,7 @@ def part_other_origins(connection: sa.Connection, player: Identity) -> bool:
     for enrolment in connection.execute(ENROLMENT.select().filter_by(player_id=person)).all():
         connection.execute(ENROLMENT.insert(), enrolment._asdict() | {"player_id": twin})
     history.keep_games_of(connection, person, twin)
+    spoilers.pass_on(connection, person, twin)  # the twin has no games yet, so none is amended
     _move_bots(connection, person, twin, others)
     connection.execute(
         TOKEN.update().filter_by(player_id=person).where(others).values(player_id=twin)

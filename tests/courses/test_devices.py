@@ -113,6 +113,26 @@ def test_whoever_leaves_with_a_students_player_leaves_them_their_games_and_stars
     ok(renewed.get(stopped))
 
 
+def test_a_browser_that_is_left_behind_keeps_the_mark_of_a_solution_seen(course, other, server):
+    ada = course.enrol()[0]
+    phone, laptop = course.browser_of(ada), course.browser_of(ada)
+    game = ok(laptop.post("/play/first-game")).url.path
+    ok(laptop.post(f"{game}/hint?accept=true"))
+    ok(phone.post(f"/c/{other.code}"))
+    later = ok(laptop.post("/play/first-game")).url.path.split("/")[-1]
+    assert server.sql(f"SELECT helped FROM game WHERE id = '{later}'") == [(True,)]
+
+
+def test_a_kept_game_of_a_level_that_is_gone_is_passed_over(course, other, server):
+    ada = course.enrol()[0]
+    phone, laptop = course.browser_of(ada), course.browser_of(ada)
+    game = ok(laptop.post("/play/first-game")).url.path
+    ok(laptop.post(f"{game}/finish"))
+    ok(phone.post(f"/c/{other.code}"))
+    server.sql(f"UPDATE game SET venue = 'level:gone' WHERE id = '{game.split('/')[-1]}'")
+    assert [each.get("/").status_code for each in (phone, laptop)] == [200, 200]
+
+
 def test_the_second_link_makes_a_students_devices_and_bots_one_player_again(course, other, server):
     here, there = course.enrol()[0], other.enrol()[0]
     homework = course.assign(level="gauntlet-nature", slack=0, reach=100)
