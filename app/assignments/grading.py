@@ -89,7 +89,7 @@ def entries_by_player(
 ) -> dict[int, int]:
     query = sa.select(ENROLMENT.c.player_id, ENROLMENT.c.entry_id)
     chosen = {"course_id": course_id} if entry_id is None else {"entry_id": entry_id}
-    return dict(connection.execute(query.filter_by(**chosen)).all())
+    return dict(iter(connection.execute(query.filter_by(**chosen))))
 
 
 def read_adjustments(

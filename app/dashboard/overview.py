@@ -15,7 +15,6 @@ from app.courses.models import ENTRY
 from app.dashboard import activities
 from app.dashboard.activities import Activity
 from app.dashboard.gradebook import Column
-from app.db.database import AnyRow
 from app.engine.text import counted, number
 from app.students import directory
 from app.students.directory import Counts
@@ -68,12 +67,14 @@ class Overview(NamedTuple):
     sections: list[str]
 
 
-def read_students(connection: sa.Connection, course_id: int, held: list[Activity]) -> list[AnyRow]:
+def read_students(
+    connection: sa.Connection, course_id: int, held: list[Activity]
+) -> list[tuple[int, bool, str | None]]:
     """Those who may do graded work, and others who took part in something."""
     present = {entry_id for each in held for entry_id in each.results}
     query = sa.select(*ENTRY.c["id", "verified", "section"])
-    rows = connection.execute(query.filter_by(course_id=course_id, removed=False)).all()
-    return [row for row in rows if row[1] or row[0] in present]
+    rows = connection.execute(query.filter_by(course_id=course_id, removed=False))
+    return [(key, verified, text) for key, verified, text in rows if verified or key in present]
 
 
 def summarise(column: Column, students: Entries) -> Summary:
