@@ -3,12 +3,14 @@ import pytest
 
 from app.assignments.rehearsals import rehearse, saved
 from app.engine.setup import Setup
+from app.engine.solver.tree import tree_of
 from tests.courses.classroom import Classroom, ok
 
 
 @pytest.mark.parametrize("level", saved())
 def test_a_saved_rehearsal_is_what_a_new_one_finds(level):
     kept = saved()[level]
+    tree_of.cache_clear()  # earlier proofs change how far a budget goes
     found = rehearse(Setup.from_json(kept["game"]), kept["optimum"])._asdict()
     assert found == pytest.approx(kept["found"], rel=0.01), "Run python -m benchmarks.rehearsals"
 
