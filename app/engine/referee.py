@@ -5,19 +5,23 @@ passes to a built-in, it moves at once, so against one a player's move completes
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
 from random import Random
+from threading import Lock
 from typing import Any
+
+from cachetools import LRUCache, cached
 
 from app.engine import books
 from app.engine.errors import Finished, Invalid, OutOfTurn, Unrealizable
 from app.engine.explain import why_impossible
+from app.engine.memory import PAST_ROUND_BYTES, instance_bytes
 from app.engine.position import Cut, Position, Round, Turn
 from app.engine.protocols import Adversary, BuiltIn, Instance, Label, Learner, Prediction, Space
 from app.engine.setup import Setup
 from app.engine.text import signed
 
 OPPOSITE = "opposite"
+REHEARSAL_BYTES = 16 * 2**20
 # What a request may carry: x and y from Nature, or the Learner's prediction.
 Move = dict[str, Any]
 Step = tuple[Position, Round | None]
@@ -123,7 +127,12 @@ def resume(setup: Setup, seed: str, rounds: Iterable[Round]) -> Position:
     return _next_round(replay(setup, seed, rounds))
 
 
-@lru_cache(maxsize=128)
+def _bytes_held(game: Position) -> int:
+    past = sum(PAST_ROUND_BYTES + instance_bytes(played.x) for played in game.past)
+    return PAST_ROUND_BYTES + past + game.space.nbytes
+
+
+@cached(LRUCache(REHEARSAL_BYTES, _bytes_held), lock=Lock())
 def rehearse(setup: Setup, seed: str, contender: type[BuiltIn]) -> Position:
     """The finished game of a built-in in the player's seat, against the same draws."""
     stand_in = contender.start(setup.hypotheses, Random(f"{seed}:adversary"))

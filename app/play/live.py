@@ -11,8 +11,9 @@ import sqlalchemy as sa
 from cachetools import LRUCache
 
 from app.engine import snapshot
+from app.engine.memory import PAST_ROUND_BYTES, instance_bytes
 from app.engine.position import Position, Round
-from app.engine.protocols import Cost, Instance
+from app.engine.protocols import Cost
 from app.engine.setup import Setup
 from app.errors import NotFound
 from app.play import store
@@ -21,7 +22,6 @@ from app.site import Site
 
 Result = TypeVar("Result")
 GAME_BYTES = 4000
-PAST_ROUND_BYTES = 4000
 MOST_ROUNDS_REBUILT_INLINE = 100
 NO_SUCH_GAME = "There is no such game, or it is not yours."
 
@@ -102,7 +102,7 @@ class LiveGames:
         after = game._replace(
             position=position,
             step=game.step + 1,
-            cut_bytes=game.cut_bytes + (_cut_bytes(position.cuts[-1].x) if cut else 0),
+            cut_bytes=game.cut_bytes + (instance_bytes(position.cuts[-1].x) if cut else 0),
         )
         change = store.change(after, played)
         with self.storing(after):
@@ -140,7 +140,7 @@ class LiveGames:
             telling,
             payer=payer(terms, row.player_id),
         )
-        held = sum(_cut_bytes(cut.x) for cut in position.cuts)
+        held = sum(instance_bytes(cut.x) for cut in position.cuts)
         return LiveGame(row.id, row.player_id, row.rival_id, terms, position, row.step, held, clock)
 
 
@@ -151,10 +151,6 @@ def payer(terms: Terms, player_id: int) -> int | None:
 
 def rebuilding_cost(setup: Setup, rounds: int) -> Cost:
     return setup.cost if rounds <= MOST_ROUNDS_REBUILT_INLINE else Cost.SEARCH
-
-
-def _cut_bytes(x: Instance) -> int:
-    return 150 + 36 * len(x) if isinstance(x, tuple | str) else 150
 
 
 def _bytes_held(game: LiveGame) -> int:

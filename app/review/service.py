@@ -1,5 +1,6 @@
 """The review of a finished game, and games that branch from one."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from cachetools import LRUCache
 
 from app.accounts.service import Identity
 from app.engine.errors import Invalid, OutOfTurn
+from app.engine.memory import instance_bytes
 from app.engine.position import Position, Round
 from app.engine.review import game as engine
 from app.engine.review.report import Review
@@ -38,31 +40,28 @@ def _reviews(site: Site) -> LRUCache[str, Review]:
 def _bytes_held(review: Review) -> int:
     numbers = len(review.values) + sum(len(race.scores) for race in review.races)
     numbers += sum(2 * len(rival.losses) for rival in review.rivals)
-    return 1000 + 30 * numbers + 600 * len(review.flaws)
+    flaws = sum(450 + instance_bytes(flaw.better.move.get("x")) for flaw in review.flaws)
+    return 1000 + 30 * numbers + flaws
 
 
 async def _review_of(site: Site, game: LiveGame, viewer_id: int | None) -> Review:
-    position, known = game.position, site.part(_reviews)
-    if not position.over:
+    if not game.position.over:
         raise OutOfTurn("A game is reviewed once it is over. Finish it first.")
+    known = site.part(_reviews)
     async with site.part(LiveGames).lock(("review", game.id)):
-        if game.id not in known:
-            rounds = await play.rounds(site, game, 0, engine.MOST_ROUNDS + 1)
-            setup, given = position.setup, game.terms.given
-            review = await search(
-                site,
-                setup,
-                viewer_id or game.player_id,
-                engine.review,
-                setup,
-                position.seed,
-                rounds,
-                given,
-            )
-            # The runs that prove an estimate could be records, and nothing past here shows them.
-            flaws = (replace(flaw, better=replace(flaw.better, line=())) for flaw in review.flaws)
-            known[game.id] = replace(review, flaws=tuple(flaws))
-        return known[game.id]
+        review = known.get(game.id) or await _work_out(site, game, viewer_id or game.player_id)
+        with suppress(ValueError):  # larger than the whole budget
+            known[game.id] = review
+    return review
+
+
+async def _work_out(site: Site, game: LiveGame, payer_id: int) -> Review:
+    setup, seed, given = game.position.setup, game.position.seed, game.terms.given
+    rounds = await play.rounds(site, game, 0, engine.MOST_ROUNDS + 1)
+    review = await search(site, setup, payer_id, engine.review, setup, seed, rounds, given)
+    # The runs that prove an estimate could be records, and nothing past here shows them.
+    flaws = (replace(flaw, better=replace(flaw.better, line=())) for flaw in review.flaws)
+    return replace(review, flaws=tuple(flaws))
 
 
 async def open_review(site: Site, viewer: Identity | None, game_id: str, key: str = "") -> Opened:

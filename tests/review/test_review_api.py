@@ -2,8 +2,10 @@
 
 import pytest
 
+from app.engine.review.report import Advice, Flaw, Review
 from app.levels.catalog import find_level
 from app.play.game import Terms
+from app.review.service import CACHE_BYTES, _bytes_held
 
 THRESHOLDS = {"kind": "thresholds", "r": 15}
 PERFECT = [8, 4, 2, 1]
@@ -184,3 +186,12 @@ def test_a_key_that_made_another_game_makes_no_branch(bot):
     bot.post(f"/games/{game}/finish")
     refused = bot.post(f"/games/{game}/branches", json={"after": 0}, headers=key)
     assert "made a different game" in refused.text
+
+
+def test_a_review_with_long_emails_counts_them_and_is_shown_though_too_large_to_keep(bot):
+    words = {"kind": "words", "n": 4096}
+    game = start(bot, role="nature", opponent="consistent", max_rounds=60, **{"class": words})
+    review = bot.get(f"/games/{pose(bot, game, [[]] * 60)['id']}/review").json()
+    assert [len(move["better"]["move"]["x"]) for move in review["costly"]] == [4095] * 60
+    flaws = (Flaw(t, "nature", 1, Advice({"x": tuple(range(4095))}, "", True)) for t in range(60))
+    assert _bytes_held(Review("exact", "", flaws=tuple(flaws))) > CACHE_BYTES

@@ -52,7 +52,7 @@ class Listed(Space):
     def _split(self, x: Instance) -> Split:
         asked = self._asked
         if asked is None or asked.x != x:
-            small = len(self.bits) <= 64
+            small = len(self.bits) <= 64 and (type(x) is not tuple or len(x) <= 64)
             plus = self.bits & (_small_row(self.hypotheses, x) if small else self.hypotheses.row(x))
             asked = self._asked = Split(x, plus, int(np.bitwise_count(plus).sum()))
         return asked
@@ -141,4 +141,5 @@ class Listed(Space):
 
 @lru_cache(maxsize=2048)
 def _small_row(hypotheses: "FiniteClass", x: Instance) -> Bits:
+    """Only for a short row and a short x, since the cache holds both."""
     return hypotheses.row(x)
