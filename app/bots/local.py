@@ -13,12 +13,12 @@ from app.engine.errors import Invalid, Refusal, cause_of
 from app.engine.position import Round
 from app.engine.setup import Setup
 from app.engine.solver.par import par_of
+from app.engine.solver.records import BEST_KNOWN
 from app.engine.view import preview, view
 from app.gauntlet import stages
 from app.gauntlet.schemas import run_json
 from app.levels.catalog import read_level
 from app.play.game import LiveGame, Terms
-from app.play.records import SEEDS
 from app.play.schemas import MoveBody, NewGame, game_json, round_json
 from app.play.service import require_may_preview, whole_move
 from mistakebound.client import Json, Refused
@@ -74,7 +74,7 @@ class Engine:
             case ["games"]:
                 return self._start_game(NewGame.model_validate(body))
             case ["gauntlets"] if "role" in body:
-                self._run, self._run_games = stages.gauntlet(body["role"], SEEDS), {}
+                self._run, self._run_games = stages.gauntlet(body["role"], BEST_KNOWN), {}
                 return self._run_json()
             case ["gauntlets", _]:
                 return self._run_json()
@@ -85,9 +85,9 @@ class Engine:
                 self._run_games[int(n)] = started["id"]
                 return started
             case ["records", name]:
-                return {"class": stages.record_stage(name, SEEDS).spec}
+                return {"class": stages.record_stage(name, BEST_KNOWN).spec}
             case ["records", name, "games"]:
-                stage = stages.record_stage(name, SEEDS)
+                stage = stages.record_stage(name, BEST_KNOWN)
                 terms = stage.terms(venues.name("record", name))
                 return self._start(stage.setup(body.get("target")), terms)
         raise Invalid("Only a site can do this: leave out --local.")

@@ -3,6 +3,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Response
 
 from app.engine.setup import Role
+from app.engine.solver.records import BEST_KNOWN
 from app.gauntlet import boards, homework, service, stages
 from app.gauntlet.schemas import (
     Declaration,
@@ -93,12 +94,12 @@ async def get_gauntlet_board(site: ThisSite, player: Caller, role: Role) -> Gaun
 @router.get("/records/{name}", responses=problems(404))
 async def get_record(site: ThisSite, player: Caller, name: RecordName) -> RecordReply:
     """One of the Ellipsoid's open records, with its board."""
-    size = stages.record_size(name, records.SEEDS)
+    size = stages.record_size(name, BEST_KNOWN)
     record = (await records.standing(site))[size]
     rows = (await boards.record_board(site, size, player.id, ROWS)).rows
     return RecordReply.model_validate(
         {
-            "class": stages.record_stage(name, records.SEEDS).spec,
+            "class": stages.record_stage(name, BEST_KNOWN).spec,
             "par": record.mistakes,
             "holder": await boards.holder_of(site, record),
             "proof": record.game_id,

@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from app.accounts.models import PLAYER
 from app.accounts.service import Identity
 from app.engine.setup import Role
+from app.engine.solver.records import BEST_KNOWN
 from app.errors import Forbidden
 from app.gauntlet.models import RUN
 from app.gauntlet.service import record_venue, venue_of
@@ -55,7 +56,7 @@ async def may_watch_record(site: Site, viewer: Identity, game: LiveGame) -> bool
     size, result = records.size_of(game.position.setup), game.result
     if size is None or result is None:
         return False
-    if game.terms.venue != record_venue(size) and result <= records.SEEDS[size]:
+    if game.terms.venue != record_venue(size) and result <= BEST_KNOWN[size]:
         return False
     own = (PLAYER.c.id == viewer.id) | (PLAYER.c.author_id == viewer.id)
     matched = (GAME.c.venue == record_venue(size)) & (GAME.c.result >= result)

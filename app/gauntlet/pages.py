@@ -1,6 +1,7 @@
 from fastapi import APIRouter, Request, Response
 
 from app.engine.setup import Role, opponents
+from app.engine.solver.records import BEST_KNOWN
 from app.gauntlet import boards, homework, service, stages
 from app.leaderboard.service import GAMES_IN_A_MEAN
 from app.play import records
@@ -35,7 +36,7 @@ async def show_records(request: Request, site: ThisSite, visitor: Visitor) -> Re
     for size, record in (await records.standing(site)).items():
         name = stages.record_name(size)
         board = await boards.record_board(site, size, visitor.id if visitor else None, RECORD_ROWS)
-        stage = stages.record_stage(name, records.SEEDS)
+        stage = stages.record_stage(name, BEST_KNOWN)
         entries.append((name, stage, record, await boards.holder_of(site, record), board.rows))
     return render(request, "gauntlet/records.html", entries=entries, url=full_address(request, ""))
 

@@ -15,13 +15,11 @@ from app.site import Site
 
 Size = tuple[int, int]  # d and r
 Pars = Mapping[Size, int]
-# 503 is reported from a longer beam search than the one whose runs the tests replay.
-SEEDS: Pars = BEST_KNOWN | {(10, 4): max(503, BEST_KNOWN[10, 4])}
 
 
 class Record(NamedTuple):
     mistakes: int
-    game_id: str | None = None  # None while the seed stands
+    game_id: str | None = None  # None until a player beats the best known
 
 
 def size_of(setup: Setup) -> Size | None:
@@ -30,11 +28,11 @@ def size_of(setup: Setup) -> Size | None:
     if setup.opponent != "ellipsoid" or not isinstance(hypotheses, Halfspaces):
         return None
     size = hypotheses.d, hypotheses.r
-    return size if size in SEEDS and not (hypotheses.bias or hypotheses.most_lies) else None
+    return size if size in BEST_KNOWN and not (hypotheses.bias or hypotheses.most_lies) else None
 
 
 async def standing(site: Site) -> dict[Size, Record]:
-    records = {size: Record(mistakes) for size, mistakes in SEEDS.items()}
+    records = {size: Record(mistakes) for size, mistakes in BEST_KNOWN.items()}
     query = sa.select(GAME.c.id, GAME.c.setup, GAME.c.result).where(BEAT_BEST_KNOWN)
     for game in await site.db.rows(query.order_by(GAME.c.finished_at)):
         size = size_of(Setup.from_json(game.setup))

@@ -4,8 +4,8 @@ import runpy
 import pytest
 
 from app.engine.solver.par import par_of
+from app.engine.solver.records import BEST_KNOWN
 from app.gauntlet import stages
-from app.play.records import SEEDS
 from mistakebound.client import Bot, Site, play_gauntlet, resume
 from tests.bots.running import EXAMPLES, new_token
 from tests.courses.classroom import Classroom
@@ -18,7 +18,7 @@ THRESHOLDS_ONLY = Bot(lambda v: BISECTING(v) if v.hypotheses["kind"] == "thresho
 
 @pytest.mark.parametrize("role", ["nature", "learner"])
 def test_each_optimal_par_is_the_solvers(role):
-    exact = [stage for stage in stages.gauntlet(role, SEEDS) if stage.par_kind == "optimal"]
+    exact = [stage for stage in stages.gauntlet(role, BEST_KNOWN) if stage.par_kind == "optimal"]
     assert [stage.par for stage in exact] == [par_of(stage.setup()).value for stage in exact]
 
 
@@ -70,8 +70,8 @@ def test_a_game_that_beats_a_record_becomes_par_and_proof(own_server):
     bot = Bot(lambda view: (x := next(moves, None)) and {"x": x})
     game = resume(site, bot, site.request("POST", "/records/2-8/games"))
     record = site.request("GET", "/records/2-8")
-    assert (record["par"], record["holder"]) == (SEEDS[2, 8], None)  # equalling is not beating
-    assert record["rows"] == [{"rank": 1, "name": "Champion", "score": SEEDS[2, 8]}]
+    assert (record["par"], record["holder"]) == (BEST_KNOWN[2, 8], None)  # equalling is not beating
+    assert record["rows"] == [{"rank": 1, "name": "Champion", "score": BEST_KNOWN[2, 8]}]
 
     staff = own_server.instructor()
     course = Classroom(own_server, staff, own_server.api_of(staff))
@@ -91,7 +91,7 @@ def test_a_game_that_beats_a_record_becomes_par_and_proof(own_server):
     course.assign(level="outlast-the-ellipsoid")
     course.assign(**sandbox)
     homework = course.call("GET", "/assignments")["assignments"]
-    assert [each["par"] for each in homework] == [SEEDS[2, 8], 16, 16]  # what was set stays
+    assert [each["par"] for each in homework] == [BEST_KNOWN[2, 8], 16, 16]  # what was set stays
     room = staff.post("/rooms", data={"mode": "race", "level": "outlast-the-ellipsoid"}).url.path
     staff.post(f"{room}/advance", data={"cue": "1-0-lobby-0"})
     assert "<dt>par</dt><dd>16</dd>" in staff.get(f"{room}/projector").text
@@ -104,3 +104,11 @@ def test_a_game_that_beats_a_record_becomes_par_and_proof(own_server):
     stranger.post("/me/name", data={"name": "Curious"})
     assert "Set by <b>Champion" in stranger.get("/gauntlet/records").text
     assert stranger.get(f"/games/{game['id']}/replay").status_code == 403
+
+
+def test_a_record_has_one_par_wherever_it_is_told(bot):
+    for (d, r), par in BEST_KNOWN.items():
+        game = {"role": "nature", "opponent": "ellipsoid", "max_rounds": par + 1}
+        game["class"] = {"kind": "halfspaces", "d": d, "r": r}
+        assert bot.post("/games", json=game).json()["par"] == par
+        assert bot.get(f"/records/{d}-{r}").json()["par"] == par
