@@ -5,9 +5,8 @@ from datetime import date
 import sqlalchemy as sa
 
 from app.accounts.service import Identity
-from app.assignments import work
+from app.assignments import service, work
 from app.assignments.models import ASSIGNMENT
-from app.assignments.service import read_assignments
 from app.courses import service as courses
 from app.courses import times
 from app.courses.models import COURSE, ENROLMENT, Course
@@ -25,7 +24,7 @@ async def copy(
 
     def store(connection: sa.Connection) -> Course:
         course = courses.add_course(connection, founder, title, zone)
-        assignments = read_assignments(connection, old.id)
+        assignments = service.read_assignments(connection, old.id)
         first = min((each.due_at for each in assignments if each.due_at), default=None)
         days = None
         if first and first_due:
@@ -45,7 +44,7 @@ async def delete(site: Site, course: Course, typed_title: str) -> None:
     if typed_title.casefold().split() != course.title.casefold().split():
         raise Invalid(f"To delete the course, type its title: {course.title}")
     # One assignment at a time, so that moves elsewhere on the site wait for no more than that.
-    for assignment in await site.db.read(lambda db: read_assignments(db, course.id)):
+    for assignment in await service.of_course(site, course.id):
         await work.delete_assignment(site, assignment)
 
     def store(connection: sa.Connection) -> None:

@@ -13,7 +13,7 @@ from app.engine.reading import quote
 from app.engine.setup import Role, Setup
 from app.engine.solver.par import Par
 from app.levels.catalog import Level, chapters, levels
-from app.play import records, starting
+from app.play import records, starting, store
 from app.play.game import Terms
 from app.play.models import GAME
 from app.site import Site
@@ -42,10 +42,10 @@ class Kind(NamedTuple):
     table: sa.Table
     choices: Callable[[], dict[str, dict[str, str]]]  # heading -> key -> title. Keys are unique
     task: Callable[[Site, str], Awaitable[Task]]  # for a key
+    # Gives a stand-in these attempts and all that they rest on. Returns the games that it amended.
+    hand_over: Callable[[sa.Connection, sa.ColumnElement[bool], int], list[str]]
     attempt_path: str  # the page of an attempt, with {id}
     start_path: str = ""  # the page on which one starts, with {assignment_id}
-    # Gives a stand-in whatever else these attempts rest on, and returns the games that it moved.
-    hand_over: Callable[[sa.Connection, list[str], int], list[str]] = lambda db, ids, taker: ids
 
 
 async def game_task(
@@ -113,7 +113,13 @@ async def _level_task(site: Site, level_id: str) -> Task:
     return await game_task(site, level.setup, level)
 
 
-KINDS = {GAMES: Kind(GAME, _level_choices, _level_task, "/games/{id}/replay")}
+def _hand_over(
+    connection: sa.Connection, games: sa.ColumnElement[bool], stand_in: int
+) -> list[str]:
+    return store.amend(connection, games, player_id=stand_in)
+
+
+KINDS = {GAMES: Kind(GAME, _level_choices, _level_task, _hand_over, "/games/{id}/replay")}
 
 
 def choices() -> dict[str, dict[str, str]]:

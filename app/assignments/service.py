@@ -116,3 +116,17 @@ async def adjust(
             connection.execute(ADJUSTMENT.insert().values(made_at=now(), **key, **values))
 
     await courses.change(site, course.id, store)
+
+
+def merge_adjustments(connection: sa.Connection, kept_id: int, absorbed_id: int) -> None:
+    """When two entries become one. It gets the longer extension, and its own override if any."""
+    for other in connection.execute(ADJUSTMENT.select().filter_by(entry_id=absorbed_id)).all():
+        key = {"assignment_id": other.assignment_id, "entry_id": kept_id}
+        own = connection.execute(ADJUSTMENT.delete().filter_by(**key).returning(ADJUSTMENT)).first()
+        both = [each for each in (own, other) if each]
+        deciding = next((each for each in both if each.points is not None), both[0])
+        extension = {
+            "due_at": max((each.due_at for each in both if each.due_at), default=None),
+            "extra_attempts": max(each.extra_attempts for each in both),
+        }
+        connection.execute(ADJUSTMENT.insert(), deciding._asdict() | key | extension)

@@ -1,7 +1,7 @@
 """Graded work belongs to a student's entry: it outlives their player, and goes with the entry."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import sqlalchemy as sa
 
@@ -17,6 +17,9 @@ from app.db.database import AnyRow
 from app.play.live import LiveGames
 from app.site import Site
 
+# Each gives a stand-in what else the course has on record of an enrolment, and returns its games.
+RECORDS: list[Callable[[sa.Connection, AnyRow, int], list[str]]] = []
+
 
 def venues_by_kind(assignments: Iterable[Assignment]) -> dict[Kind, list[str]]:
     venues = defaultdict[Kind, list[str]](list)
@@ -25,19 +28,18 @@ def venues_by_kind(assignments: Iterable[Assignment]) -> dict[Kind, list[str]]:
     return venues
 
 
-def leave_behind(connection: sa.Connection, enrolment: AnyRow) -> tuple[int, list[str]]:
-    """Part a player from their entry. Returns the stand-in who takes the work, and its games."""
+def leave_behind(connection: sa.Connection, enrolment: AnyRow) -> list[str]:
+    """Part a player from their entry. A stand-in takes the work. Announce the games returned."""
     stand_in = accounts.add_guest(connection, "stand-in").id
     own = {"course_id": enrolment.course_id, "player_id": enrolment.player_id}
     connection.execute(ENROLMENT.update().filter_by(**own).values(player_id=stand_in))
     moved: list[str] = []
     for kind, venues in venues_by_kind(read_assignments(connection, enrolment.course_id)).items():
-        table = kind.table
-        theirs = table.c.venue.in_(venues), table.c.player_id == enrolment.player_id
-        update = table.update().where(*theirs).values(player_id=stand_in)
-        attempts = list(connection.scalars(update.returning(table.c.id)))
-        moved += kind.hand_over(connection, attempts, stand_in)
-    return stand_in, moved
+        theirs = kind.table.c.venue.in_(venues) & (kind.table.c.player_id == enrolment.player_id)
+        moved += kind.hand_over(connection, theirs, stand_in)
+    for hand_over in RECORDS:
+        moved += hand_over(connection, enrolment, stand_in)
+    return moved
 
 
 def drop_stand_ins(connection: sa.Connection, enrolments: sa.ColumnElement[bool]) -> None:

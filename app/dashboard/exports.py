@@ -20,7 +20,7 @@ from app.dashboard.gradebook import Column
 from app.db.columns import now
 from app.engine.errors import Invalid
 from app.rosters import exports
-from app.rosters.exports import LAYOUTS, Export
+from app.rosters.exports import LAYOUTS, SPREADSHEETS, Export
 from app.rosters.student import Student
 from app.site import Site
 from app.students import directory, entries
@@ -118,6 +118,42 @@ def _without_empty_cells(
     return list(compress(order, has_grade)), full
 
 
+def _read_students(
+    connection: sa.Connection, course_id: int, held: list[Activity], choices: Choices
+) -> tuple[dict[int, Student], set[int]]:
+    """Those whom the file may list, in order of name, and which of them are not approved."""
+    layout, unapproved = choices.layout, list[int]()
+    students = entries.read_details(connection, course_id, ~ENTRY.c.removed)
+    if layout in SPREADSHEETS:
+        shown = overview.read_students(connection, course_id, held)
+        unapproved = [key for key, verified, _ in shown if not verified]
+    for each in entries.read_by_ids(connection, unapproved):
+        students[each.id] = Student(f"{each.label} (not approved)")
+    in_order = [key for key in directory.search(connection, course_id, "") if key in students]
+    if not choices.leave_out_lacking:
+        exports.require_known(layout, [students[key] for key in in_order])
+    elif unknown := set(exports.lacking(layout, list(students.values()))):
+        in_order = [key for key in in_order if students[key] not in unknown]
+    return {key: students[key] for key in in_order}, set(unapproved)
+
+
+def _columns_of_file(
+    columns: list[Column], homework: list[Assignment], held: list[Activity], choices: Choices
+) -> list[_Cells]:
+    """Namesakes are numbered as they were set, so that a new deadline does not swap their names."""
+    in_detail = choices.layout in SPREADSHEETS
+    rooms = (
+        list(_taking_part(held, in_detail)) if held and (in_detail or choices.attendance) else []
+    )
+    as_set = sorted(homework, key=lambda each: each.id)
+    titles = exports.distinct(choices.layout, [e.title for e in as_set] + [e.title for e in rooms])
+    title_of = dict(zip((each.id for each in as_set), titles, strict=False))
+    return [
+        *(_points(e, title_of[e.assignment.id], choices.missing_as_zero) for e in columns),
+        *(e._replace(title=title) for e, title in zip(rooms, titles[len(as_set) :], strict=True)),
+    ]
+
+
 def _export(
     connection: sa.Connection,
     columns: list[Column],
@@ -125,37 +161,21 @@ def _export(
     course: Course,
     choices: Choices,
 ) -> tuple[Export, list[str]]:
-    layout, held = choices.layout, activities.read(connection, course.id)
-    plain = layout in ("csv", "xlsx")
-    approved = entries.read_details(connection, course.id, ~ENTRY.c.removed)
-    shown = overview.read_students(connection, course.id, held) if plain else []
-    others = entries.read_by_ids(connection, [key for key, verified, _ in shown if not verified])
-    students = approved | {each.id: Student(f"{each.label} (not approved)") for each in others}
-    order = [key for key in directory.search(connection, course.id, "") if key in students]
-    if not choices.leave_out_lacking:
-        exports.require_known(layout, [students[key] for key in order])
-    elif unknown := set(exports.lacking(layout, list(students.values()))):
-        order = [key for key in order if students[key] not in unknown]
-
-    rooms = list(_taking_part(held, plain)) if held and (plain or choices.attendance) else []
-    titles = exports.distinct(layout, [e.title for e in homework] + [e.title for e in rooms])
-    title_of = dict(zip((each.id for each in homework), titles, strict=False))
-    cells = [
-        *(_points(e, title_of[e.assignment.id], choices.missing_as_zero) for e in columns),
-        *(e._replace(title=title) for e, title in zip(rooms, titles[len(homework) :], strict=True)),
-    ]
-    if not plain and not choices.empty_cells:
+    held = activities.read(connection, course.id)
+    students, unapproved = _read_students(connection, course.id, held, choices)
+    order, cells = list(students), _columns_of_file(columns, homework, held, choices)
+    if choices.layout not in SPREADSHEETS and not choices.empty_cells:
         order, cells = _without_empty_cells(order, cells, choices)
 
     def row(key: int) -> list[float | None]:
-        owed = key in approved  # nobody else can miss a deadline
+        owed = key not in unapproved  # only an approved student can miss a deadline
         return [
             by_entry.get(key, otherwise if owed or assignment_id == NO_ASSIGNMENT else None)
             for _, _, by_entry, otherwise, assignment_id in cells
         ]
 
     export = exports.export_grades(
-        layout,
+        choices.layout,
         [students[key] for key in order],
         [exports.Assignment(each.title, each.possible) for each in cells],
         map(row, order),

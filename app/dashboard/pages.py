@@ -14,7 +14,7 @@ from app.dashboard.exports import Choices
 from app.dashboard.overview import Filters
 from app.engine.errors import Invalid
 from app.review import costly
-from app.rosters.exports import LAYOUTS, lacking
+from app.rosters.exports import LAYOUTS, SPREADSHEETS, lacking
 from app.students import directory, entries
 from app.web.context import ThisSite
 from app.web.downloads import download
@@ -107,7 +107,7 @@ async def download_grades(
     except exports.SeveralFiles as several:
         shown = {"files": several.files, "system": LAYOUTS[choices.layout].title}
         return show(request, place, "dashboard/grade_files.html", query=request.url.query, **shown)
-    system = "" if suffix == f".{choices.layout}" else f" {choices.layout}"
+    system = "" if choices.layout in SPREADSHEETS else f" {choices.layout}"
     if system and not titles:
         raise Invalid("Nobody has a grade for this work yet, so there is nothing to import.")
     part = f" {titles[0]}" if choices.assignment and titles else ""

@@ -38,10 +38,10 @@ async def _task(site: Site, key: str) -> Task:
     return Task(TITLES[key], KIND, {"stages": games}, "nature", stages.PAR, None, SLACK, REACH)
 
 
-def _hand_over(connection: sa.Connection, run_ids: list[str], stand_in: int) -> list[str]:
+def _hand_over(connection: sa.Connection, runs: sa.ColumnElement[bool], stand_in: int) -> list[str]:
     """A run would go when its bot is deleted, so the stand-in takes the bot's seat too."""
-    runs = RUN.update().where(RUN.c.id.in_(run_ids))
-    connection.execute(runs.values(bot_id=stand_in, request_key=None))
+    update = RUN.update().where(runs).values(player_id=stand_in, bot_id=stand_in, request_key=None)
+    run_ids = connection.scalars(update.returning(RUN.c.id)).all()
     legs = sa.select(LEG.c.game_id).where(LEG.c.run_id.in_(run_ids))
     return store.amend(connection, GAME.c.id.in_(legs), player_id=stand_in)
 
@@ -55,9 +55,9 @@ KINDS[KIND] = Kind(
     RUN,
     lambda: {"For bots": TITLES},
     _task,
+    _hand_over,
     "/gauntlet/runs/{id}",
     "/gauntlet/homework/{assignment_id}",
-    _hand_over,
 )
 
 

@@ -51,7 +51,7 @@ async def get_course_leaderboard(
 ) -> Leaderboard:
     """A course's board for a level's id, or an assignment's, whose `score` is the gap to par."""
     chosen = await courses.board_of(site, place, key)
-    return await _reply(site, chosen.board, player.author_id or player.id, limit, chosen.mistakes)
+    return await _reply(site, chosen.board, player.person_id, limit, chosen.mistakes)
 
 
 async def _reply(site: Site, board: Board, viewer: int, limit: int, counted: bool) -> Leaderboard:

@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 import sqlalchemy as sa
 
+from app.accounts import service as accounts
 from app.accounts.models import PLAYER
 from app.accounts.service import Identity, household
 from app.assignments import attempts, work
@@ -34,7 +35,7 @@ def _games(player_id: int) -> sa.Select[str]:
     return sa.select(GAME.c.id).where(theirs).order_by(GAME.c.created_at)
 
 
-def _read_course(connection: sa.Connection, enrolment: Any) -> dict[str, Any]:
+def _read_course(connection: sa.Connection, enrolment: AnyRow) -> dict[str, Any]:
     row = connection.execute(COURSE.select().filter_by(id=enrolment.course_id)).one()
     course, entry_id = Course(**row._mapping), enrolment.entry_id
     return {
@@ -105,7 +106,7 @@ async def download(site: Site, player: Identity) -> AsyncIterator[bytes]:
 
 
 async def delete(site: Site, player: Identity) -> None:
-    """Graded attempts stay with the student's entry, until staff delete them."""
+    """Graded attempts and attendance stay with the student's entry, until staff delete them."""
     if player.is_staff:
         raise Forbidden("A staff account is closed by the site's owner.")
     await uploads.delete_all(site, player)
@@ -125,5 +126,4 @@ async def delete(site: Site, player: Identity) -> None:
 
     players, games = await site.db.write(store)
     site.part(LiveGames).announce(games)
-    for player_id in players:
-        site.events.publish("player", str(player_id))
+    accounts.announce(site, *players)

@@ -1,4 +1,4 @@
-"""Grades in the layouts that learning systems import. No grade is a blank cell, never a zero."""
+"""Grades in the layouts that learning systems import. A missing grade is never written as 0."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -69,6 +69,7 @@ LAYOUTS = {
     "csv": Layout("CSV", PLAIN | {"Username": "username"}),
     "xlsx": Layout("Excel", PLAIN | {"Username": "username"}),
 }
+SPREADSHEETS = ("csv", "xlsx")  # for people to read. A learning system imports each of the others
 # Canvas drops a column with such a title, taking it for one of its own totals.
 CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|(Override) (Score|Grade|Status)")
 
@@ -169,7 +170,7 @@ def _grade_headers(
             title = re.sub(r"\((\d+)\)$", r"[\1]", title)  # or it would be read as an ID
         elif layout == "brightspace":
             title += " Points Grade"
-        elif layout in ("csv", "xlsx") and points is not None:
+        elif layout in SPREADSHEETS and points is not None:
             title += f" (out of {_number(points)})"
         headers.append(title)
     return headers

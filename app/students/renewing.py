@@ -1,6 +1,5 @@
 """Issuing a new personal link, which ends all the access that the old one gave."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -13,14 +12,11 @@ from app.assignments import work
 from app.courses import links
 from app.courses import service as courses
 from app.courses.models import ENROLMENT
-from app.db.database import AnyRow
 from app.play.live import LiveGames
 from app.site import Site
 from app.students.entries import Listed, read_entry
 
 CUT_OFF_AT_ONCE = 25
-# Each gives a stand-in what else the course has on record of an enrolment, and returns its games.
-RECORDS: list[Callable[[sa.Connection, AnyRow, int], list[str]]] = []
 
 
 class _Changed(NamedTuple):
@@ -50,10 +46,7 @@ def _cut_off(connection: sa.Connection, course_id: int, entry_ids: list[int]) ->
             connection.execute(TOKEN.delete().where(theirs))
             signed_out.append(enrolment.player_id)
         else:
-            stand_in, games = work.leave_behind(connection, enrolment)
-            moved += games
-            for leave in RECORDS:
-                moved += leave(connection, enrolment, stand_in)
+            moved += work.leave_behind(connection, enrolment)
     return _Changed(signed_out, moved)
 
 

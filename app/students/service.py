@@ -10,8 +10,8 @@ from app import texts
 from app.accounts import nicknames
 from app.accounts import service as accounts
 from app.accounts.models import PLAYER
+from app.assignments import service as assignments
 from app.assignments import work
-from app.assignments.models import ADJUSTMENT
 from app.courses import service as courses
 from app.courses.access import players_of
 from app.courses.models import ENROLMENT, ENTRY
@@ -74,16 +74,7 @@ def merge_entries(connection: sa.Connection, kept: Listed, absorbed: Listed) -> 
     if absorbed.verified and not kept.verified:
         kept, absorbed = absorbed, kept
     connection.execute(ENROLMENT.update().filter_by(entry_id=absorbed.id).values(entry_id=kept.id))
-    for other in connection.execute(ADJUSTMENT.select().filter_by(entry_id=absorbed.id)).all():
-        key = {"assignment_id": other.assignment_id, "entry_id": kept.id}
-        own = connection.execute(ADJUSTMENT.delete().filter_by(**key).returning(ADJUSTMENT)).first()
-        both = [each for each in (own, other) if each]
-        deciding = next((each for each in both if each.points is not None), both[0])
-        extension = {
-            "due_at": max((each.due_at for each in both if each.due_at), default=None),
-            "extra_attempts": max(each.extra_attempts for each in both),
-        }
-        connection.execute(ADJUSTMENT.insert(), deciding._asdict() | key | extension)
+    assignments.merge_adjustments(connection, kept.id, absorbed.id)
     connection.execute(ENTRY.delete().filter_by(id=absorbed.id))
     # What a student only claimed never enters the class list this way.
     details = updated(absorbed.student, kept.student) if absorbed.verified else kept.student

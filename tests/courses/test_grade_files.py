@@ -3,7 +3,7 @@
 import html
 import re
 
-from tests.courses.classroom import ROSTER, ok, table
+from tests.courses.classroom import ROSTER, in_hours, ok, table
 from tests.rooms.halls import THRESHOLDS, Hall
 
 SYSTEMS = {"canvas": "abyron", "moodle": "ada@example.edu", "blackboard": "abyron"}
@@ -61,6 +61,17 @@ def test_several_files_hold_every_grade_once_and_namesakes_keep_their_columns(co
     assert len(table(export(course, whole))) == 5
     saved = [course.pages.get(f"{course.path}/grades/export?{each}").headers for each in links]
     assert len({each["content-disposition"] for each in saved}) == 2
+
+
+def test_namesakes_keep_their_columns_whichever_is_due_first(course):
+    ada = course.enrol()[0]
+    first, second = (course.assign(title="Quiz", due_at=in_hours(hours)) for hours in (1, 2))
+    give(course, first, ada, 1)
+    give(course, second, ada, 2)
+    for hours in 1, 3:
+        course.call("PATCH", f"/assignments/{first['id']}", {"due_at": in_hours(hours)})
+        header, row = table(export(course, "layout=blackboard"))
+        assert dict(zip(header[1:], row[1:], strict=True)) == {"Quiz": "1", "Quiz [2]": "2"}
 
 
 def test_attendance_is_a_file_of_its_own_until_everyone_has_a_grade(course, server):

@@ -2,7 +2,9 @@ import re
 
 import pytest
 
+from app.rooms.models import MEMBER, ROOM
 from tests.courses.classroom import ROSTER, Classroom, nickname, ok, table
+from tests.rooms.halls import THRESHOLDS, Hall
 
 
 def claim(course, name, identifier=""):
@@ -193,6 +195,25 @@ def test_graded_attempts_outlive_a_students_own_deletion_until_staff_delete_them
     course.call("PATCH", f"/students/{ada['id']}", {"removed": True})
     course.call("DELETE", f"/students/{ada['id']}")
     assert course.pages.get(f"{graded}/replay").status_code == 404
+
+
+def test_attendance_outlives_a_students_own_deletion_until_staff_delete_it(course, server):
+    ada = course.enrol()[0]
+    client, token = course.browser_of(ada), course.api.headers["authorization"].split()[1]
+    hall = Hall(server, token=token, course_id=course.id, **THRESHOLDS)
+    ok(client.post("/r", data={"code": hall.code}))
+    ok(hall.open(1))
+    ok(hall.reveal(1))
+    export = f"{course.path}/grades/export?layout=moodle&attendance=true"
+    before = table(course.api.get(export))
+    assert before[1] == ["ada@example.edu", "1"]
+    ok(client.post("/me/delete", data={"sure": "true"}))
+    assert table(course.api.get(export)) == before
+    ok(hall.open(2))
+    course.call("PATCH", f"/students/{ada['id']}", {"removed": True})
+    course.call("DELETE", f"/students/{ada['id']}")
+    members = MEMBER.select().join(ROOM).where(ROOM.c.course_id == course.id)
+    assert server.sql(members) == []
 
 
 def test_an_archived_course_takes_nothing_new_and_deleting_it_needs_its_title(course, guest):
