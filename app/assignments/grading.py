@@ -89,6 +89,7 @@ def entries_by_player(
 ) -> dict[int, int]:
     query = sa.select(ENROLMENT.c.player_id, ENROLMENT.c.entry_id)
     chosen = {"course_id": course_id} if entry_id is None else {"entry_id": entry_id}
+    # A result has `keys`, so without `iter` it would be taken for a mapping.
     return dict(iter(connection.execute(query.filter_by(**chosen))))
 
 

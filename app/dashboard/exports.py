@@ -177,7 +177,7 @@ def _export(
     export = exports.export_grades(
         choices.layout,
         [students[key] for key in order],
-        [exports.Assignment(each.title, each.possible) for each in cells],
+        [exports.Heading(each.title, each.possible) for each in cells],
         map(row, order),
         grade_columns=course.grade_columns,
     )

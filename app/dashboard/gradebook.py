@@ -23,7 +23,6 @@ from app.site import Site
 Result = TypeVar("Result")
 MOST_GRADES_KEPT = 400_000
 COLUMN_WEIGHT = 100  # what a column takes besides its grades, in grades
-EVERYTHING = "*"
 
 
 class Graded(dict[int, Grade]):
@@ -31,7 +30,7 @@ class Graded(dict[int, Grade]):
 
     @cached_property
     def table(self) -> NDArray[np.void]:
-        """For sums over a large course. No points are NaN."""
+        """For sums over a large course: a row for each entry, whose points are NaN for no grade."""
         distinct = {id(grade): grade for grade in self.values()}  # far fewer than the students
         rows = [
             (0, e.points, e.attempts or e.points is not None, e.stuck) for e in distinct.values()
@@ -49,10 +48,19 @@ class Column(NamedTuple):
     grades: Graded
 
 
+class _Version(NamedTuple):
+    """While this stays the same, only a student's own players or adjustment can change a grade."""
+
+    assignment: dict[str, Any]
+    time_zone: str
+    gaps: int  # in the events
+    events: int  # at the assignment's venue
+
+
 class _Kept(NamedTuple):
     """A column's grades, with everything that they were worked out from."""
 
-    rules: tuple[dict[str, Any], str, int, int]  # the assignment, the time zone, and event counts
+    version: _Version
     entries: dict[int, int]  # by player
     adjustments: dict[int, AnyRow]
     grades: Graded
@@ -68,15 +76,22 @@ class RecentGrades:
         self.kept: LRUCache[int, _Kept] = LRUCache(
             MOST_GRADES_KEPT, getsizeof=lambda kept: min(len(kept.entries), 50_000) + COLUMN_WEIGHT
         )
-        self.changes = Counter[str]()
+        self._gaps, self._events = 0, Counter[str]()
         self.reading = asyncio.Lock()  # dashboards take one of the site's readers, never all
-        site.events.on_gap(lambda: self.changes.update([EVERYTHING]))
+        site.events.on_gap(self._count_gap)
         for topic in ("attempt", "finished"):
             site.events.listen(topic, self._count_homework)
 
+    def version_of(self, assignment: Assignment, time_zone: str) -> _Version:
+        events = self._events[assignment.venue]
+        return _Version(assignment.model_dump(), time_zone, self._gaps, events)
+
+    def _count_gap(self) -> None:
+        self._gaps += 1
+
     def _count_homework(self, venue: str) -> None:
         if venues.kind_of(venue) == "assignment":
-            self.changes[venue] += 1
+            self._events[venue] += 1
 
 
 async def read(
@@ -91,13 +106,12 @@ async def read(
     async with recent.reading:
         chosen = await assignments.of_course(site, course.id) if only is None else only
         # Events are counted before any attempt is read, so that none can slip in between.
-        changes, zone = recent.changes, course.time_zone
-        rules = [(e.model_dump(), zone, changes[EVERYTHING], changes[e.venue]) for e in chosen]
+        versions = [recent.version_of(each, course.time_zone) for each in chosen]
         known = [None if fresh else recent.kept.get(each.id) for each in chosen]
 
         def work(connection: sa.Connection) -> tuple[list[_Kept], Result]:
             regrading = _Regrading(connection, course)
-            kept = list(map(regrading.column, chosen, rules, known))
+            kept = list(map(regrading.column, chosen, versions, known))
             columns = list(map(Column, chosen, (each.grades for each in kept)))
             return kept, use(connection, columns)
 
@@ -107,6 +121,8 @@ async def read(
 
 
 class _Regrading:
+    """Brings kept columns up to date on one snapshot, reading only the students who changed."""
+
     def __init__(self, connection: sa.Connection, course: Course) -> None:
         self._read = partial(grading.read_column, connection, course)
         self._entries = grading.entries_by_player(connection, course.id)
@@ -126,11 +142,11 @@ class _Regrading:
             self._moved[id(entries)] = {each for _, each in entries.items() ^ self._entries.items()}
         return self._moved[id(entries)]
 
-    def column(self, assignment: Assignment, rules: Any, old: _Kept | None) -> _Kept:
+    def column(self, assignment: Assignment, version: _Version, old: _Kept | None) -> _Kept:
         entries, adjustments = self._entries, self._adjustments[assignment.id]
-        if old is None or old.rules != rules:
+        if old is None or old.version != version:
             grades = Graded(self._read(assignment, entries, adjustments))
-            return _Kept(rules, entries, adjustments, grades)
+            return _Kept(version, entries, adjustments, grades)
         grades, adjusted = old.grades, old.adjustments.items() ^ adjustments.items()
         if stale := self._moved_since(old.entries) | {entry for entry, _ in adjusted}:
             new = self._read(
@@ -142,4 +158,4 @@ class _Regrading:
                 grades = Graded(grades | new)
                 for entry in stale - new.keys():
                     grades.pop(entry, None)
-        return _Kept(rules, entries, adjustments, grades)
+        return _Kept(version, entries, adjustments, grades)

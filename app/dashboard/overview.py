@@ -70,7 +70,7 @@ class Overview(NamedTuple):
 def read_students(
     connection: sa.Connection, course_id: int, held: list[Activity]
 ) -> list[tuple[int, bool, str | None]]:
-    """Those who may do graded work, and others who took part in something."""
+    """Id, `verified` and section of all who may do graded work or took part in something."""
     present = {entry_id for each in held for entry_id in each.results}
     query = sa.select(*ENTRY.c["id", "verified", "section"])
     rows = connection.execute(query.filter_by(course_id=course_id, removed=False))

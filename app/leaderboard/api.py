@@ -51,14 +51,16 @@ async def get_course_leaderboard(
 ) -> Leaderboard:
     """A course's board for a level's id, or an assignment's, whose `score` is the gap to par."""
     chosen = await courses.board_of(site, place, key)
-    return await _reply(site, chosen.board, player.person_id, limit, chosen.mistakes)
+    return await _reply(site, chosen.board, player.person_id, limit, chosen.counts_mistakes)
 
 
-async def _reply(site: Site, board: Board, viewer: int, limit: int, counted: bool) -> Leaderboard:
+async def _reply(
+    site: Site, board: Board, viewer: int, limit: int, counts_mistakes: bool
+) -> Leaderboard:
     rows, own, players = await service.standings(site, board, viewer, limit)
 
     def standing(row: Row) -> Standing:
-        mistakes = row.mistakes if counted else None
+        mistakes = row.mistakes if counts_mistakes else None
         return Standing(
             rank=row.rank, name=row.name, score=row.score, mistakes=mistakes, helped=row.helped
         )

@@ -15,7 +15,7 @@ from app.site import Site
 class Chosen(NamedTuple):
     title: str
     board: Board
-    mistakes: bool = False  # whether its scores count them
+    counts_mistakes: bool = False
 
 
 async def board_of(site: Site, place: Place, key: str) -> Chosen:

@@ -41,6 +41,11 @@ class Board(NamedTuple):
     def of(cls, level: Level, bots: bool = False) -> "Board":
         return cls(level.venue, level.role, level.lucky, bots)
 
+    @property
+    def shape(self) -> "Board":
+        """Boards of one shape share a statement, whose parameters are the venue and the course."""
+        return self._replace(venue="", course_id=bool(self.course_id))
+
 
 class Row(NamedTuple):
     rank: int
@@ -142,7 +147,7 @@ def _query(shape: Board) -> sa.Executable:
 
 
 async def standings(site: Site, board: Board, viewer_id: int | None, limit: int) -> Standings:
-    query = _query(board._replace(venue="", course_id=bool(board.course_id)))
+    query = _query(board.shape)
     values = {"venue": board.venue, "course": board.course_id, "viewer": viewer_id, "limit": limit}
     found = await site.db.read(lambda connection: connection.execute(query, values).all())
     rows, own, players = [], None, 0

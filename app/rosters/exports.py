@@ -12,7 +12,9 @@ from app.rosters.student import Student
 from app.tables.writing import CSV_TYPE, XLSX_TYPE, Cell, write_csv, write_xlsx
 
 
-class Assignment(NamedTuple):
+class Heading(NamedTuple):
+    """Of a column of numbers."""
+
     title: str
     points: float | None = None  # possible; None for a column that is no grade
 
@@ -94,7 +96,7 @@ def require_known(layout: str, students: Sequence[Student]) -> None:
 def export_grades(
     layout: str,
     students: Sequence[Student],
-    assignments: Sequence[Assignment],
+    headings: Sequence[Heading],
     grades: Iterable[Sequence[float | None]],
     *,
     grade_columns: Sequence[str] = (),
@@ -105,13 +107,13 @@ def export_grades(
     """
     needs, chosen = _needs(layout, students), LAYOUTS[layout]
     columns = {h: f for h, f in chosen.columns.items() if layout != "moodle" or f in needs}
-    header = [*columns, *_grade_headers(layout, assignments, grade_columns)]
+    header = [*columns, *_grade_headers(layout, headings, grade_columns)]
     rows: Iterable[list[Cell]] = (
         [*(getattr(student, field) for field in columns.values()), *map(_number, points)]
         for student, points in zip(students, grades, strict=True)
     )
     if layout == "canvas":
-        possible = [_number(assignment.points) for assignment in assignments]
+        possible = [_number(heading.points) for heading in headings]
         rows = chain([["    Points Possible", *[None] * (len(columns) - 1), *possible]], rows)
     elif layout == "brightspace":
         header.append("End-of-Line Indicator")
@@ -158,11 +160,11 @@ def distinct(layout: str, titles: Iterable[str]) -> list[str]:
 
 
 def _grade_headers(
-    layout: str, assignments: Sequence[Assignment], grade_columns: Sequence[str]
+    layout: str, headings: Sequence[Heading], grade_columns: Sequence[str]
 ) -> list[str]:
     known = {title_of_column(header, [layout]): header for header in grade_columns}
     headers = []
-    for title, points in assignments:
+    for title, points in headings:
         if title in known:
             title = known[title]
         elif layout == "canvas":

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from app.engine.errors import Invalid
-from app.rosters.exports import Assignment, distinct, export_grades, lacking, require_known
+from app.rosters.exports import Heading, distinct, export_grades, lacking, require_known
 from app.rosters.reading import read_roster
 from app.rosters.student import Student
 
@@ -12,7 +12,7 @@ STUDENTS = [
     Student("=Robin Vale", "007", "rv@example.edu", "A", "rvale", "52"),
     Student("José", None, "j@example.edu", None, "jose"),
 ]
-WORK = [Assignment("Quiz", 10), Assignment("Lab", 2.5)]
+WORK = [Heading("Quiz", 10), Heading("Lab", 2.5)]
 GRADES = [[0, None], [8.499999, 2.5]]
 
 
@@ -70,5 +70,5 @@ def test_a_column_of_the_roster_is_updated_in_place():
 
 
 def test_titles_that_canvas_would_drop_or_misread_are_changed():
-    work = [Assignment(title, 1) for title in distinct("canvas", ["Final Score (2)", "Section"])]
+    work = [Heading(title, 1) for title in distinct("canvas", ["Final Score (2)", "Section"])]
     assert lines("canvas", work=work)[0].endswith(",Final-Score [2],Section [2]")
