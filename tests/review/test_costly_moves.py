@@ -5,6 +5,7 @@ from app.accounts.service import register
 from app.levels.catalog import find_level
 from app.play import service, starting
 from app.review import costly
+from app.review.backlog import Backlog
 from app.settings import Settings
 from app.site import Site
 from app.web.rendering import templates
@@ -30,7 +31,7 @@ def test_mirror_images_count_together_and_each_student_once(tmp_path):
             await play(site, LOW_END, PERFECT)
             await play(site, HIGH_END)
             await play(site, LOPSIDED, LOPSIDED, LOPSIDED, PERFECT[:1])
-            await costly.catch_up(site, LEVEL.venue)
+            await site.part(Backlog).catch_up(LEVEL.venue)
             found = await costly.most_common(site, LEVEL.venue)
             page = site.part(templates).get_template("review/costly.html").render(costly=found)
             return found, page, await costly.most_common(site, "level:other")
