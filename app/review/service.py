@@ -24,7 +24,10 @@ from app.site import Site
 
 CACHE_BYTES = 8 * 2**20
 # Who takes the other player's seat when a game between two players goes on, the strongest first.
-STAND_INS = {"nature": ("soa", "halving"), "learner": ("probing", "splitting")}
+STAND_INS = {
+    "nature": ("soa", "halving", "midpoint"),
+    "learner": ("probing", "splitting", "bisecting"),
+}
 
 
 class Opened(NamedTuple):

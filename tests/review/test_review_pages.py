@@ -120,3 +120,13 @@ def test_the_key_of_a_replay_opens_its_review(bot, guest):
     branch, reveal = re.findall(r'action="([^"]*)"', guest.get(link).text)
     assert "A better move" in guest.post(reveal, data={"t": 1}).text
     assert "unranked" in guest.post(branch, data={"after": 0}).text
+
+
+def test_a_duel_on_real_thresholds_goes_on_from_either_seat(server, bot):
+    duel = bot.post("/duels", json={"role": "nature", "class": {"kind": "real_thresholds"}}).json()
+    path = f"/games/{duel['game']['id']}"
+    with server.bot() as learner:
+        learner.post(f"/duels/{duel['code']}/accept")
+        bot.post(f"{path}/finish")
+        branches = [each.post(f"{path}/branches", json={"after": 0}) for each in (bot, learner)]
+    assert [each.json().get("opponent") for each in branches] == ["midpoint", "bisecting"]
