@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from fastapi import FastAPI, Request
 
 from app import VERSION, features
-from app.reference.pages import document_problems
+from app.reference.document import add_schemas
 from app.settings import RESOURCES
 from app.site import Site
 from app.web import errors
@@ -52,7 +52,7 @@ def create_app(site: Site) -> FastAPI:
     inner = app.build_middleware_stack
     app.build_middleware_stack = lambda: guarded(inner(), site)  # type: ignore[method-assign]
     errors.install(app)
-    document_problems(app)
+    add_schemas(app)
     app.mount("/static", StaticFiles(RESOURCES / "static"))
     for module in features.modules("*api"):
         app.include_router(module.router)

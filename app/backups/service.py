@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from app.db.backend import Backend, complete_or_absent
+from app.db.backend import Backend
 from app.db.copying import copy_site
 from app.db.database import backend_of
+from app.db.drafts import complete_or_absent
 from app.db.locks import claim
 from app.db.migrate import revision_of
 from app.db.sqlite import Sqlite, connect

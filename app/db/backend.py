@@ -1,8 +1,6 @@
 """What SQLite and PostgreSQL each do in their own way, and the upkeep that they share."""
 
 import logging
-import os
-import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -11,6 +9,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from app.db.columns import now
+from app.db.drafts import complete_or_absent
 from app.db.migrate import REVISIONS, VERSION_TABLE, create_tables, migrate, revision_of
 from app.engine.errors import Invalid, Refusal
 from app.errors import Unavailable
@@ -108,21 +107,3 @@ class Backend(ABC):
 def first_line(error: Exception) -> str:
     """A driver's further lines may quote stored values."""
     return str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
-
-
-@contextmanager
-def complete_or_absent(file: Path) -> Iterator[Path]:
-    """A private draft, which takes the file's name once it is on disk."""
-    with tempfile.TemporaryDirectory(dir=file.parent, prefix=f"{file.name}.partial-") as folder:
-        draft = Path(folder) / file.name
-        draft.touch(0o600)
-        yield draft
-        with draft.open("r+b") as written:
-            os.fsync(written.fileno())
-        draft.replace(file)
-    if os.name == "posix":  # where a new name is on disk only once its folder is
-        parent = os.open(file.parent, os.O_RDONLY)
-        try:
-            os.fsync(parent)
-        finally:
-            os.close(parent)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 if TYPE_CHECKING:
     from app.engine.classes.base import HypothesisClass
@@ -43,11 +43,11 @@ class Space(ABC):
     def witness(self) -> Hypothesis:
         """One hypothesis that is left."""
 
-    def recall(self, x: Instance, y: Label) -> "Space":
-        """`restrict` for a label that was accepted earlier, and so needs no check."""
+    def recall(self, x: Instance, y: Label) -> Self:
+        """`restrict` for a label that is known to be possible, and so needs no check."""
         rest = self.restrict(x, y)
         assert rest is not None
-        return rest
+        return cast(Self, rest)
 
     def vouch(self, x: Instance, y: Label, witness: Hypothesis) -> "Space | None":
         """`restrict`, helped by a hypothesis that the player says explains everything."""
@@ -84,9 +84,12 @@ class Space(ABC):
         return self
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class BuiltIn(ABC):
-    """A learner or an adversary that the site itself plays."""
+    """A learner or an adversary that the site itself plays.
+
+    It has no `==` to hand down, which would call two learners with different weights equal.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -121,7 +124,7 @@ class BuiltIn(ABC):
         return cls(hypotheses)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Learner(BuiltIn):
     most_mistakes: ClassVar[int | None] = None  # where its arithmetic gives out, games end
 
@@ -145,7 +148,7 @@ class Learner(BuiltIn):
         return {}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Adversary(BuiltIn):
     lucky: ClassVar[bool] = False  # whether the draw, and not only the play, decides a score
 

@@ -5,16 +5,15 @@ passes to a built-in, it moves at once, so against one a player's move completes
 """
 
 from collections.abc import Iterable
-from random import Random
 from threading import Lock
 from typing import Any
 
 from cachetools import LRUCache, cached
 
-from app.engine import books
+from app.engine import books, streams
 from app.engine.errors import Finished, Invalid, OutOfTurn, Unrealizable
 from app.engine.explain import why_impossible
-from app.engine.memory import PAST_ROUND_BYTES, instance_bytes
+from app.engine.memory import short_game_bytes
 from app.engine.position import Cut, Position, Round, Turn
 from app.engine.protocols import Adversary, BuiltIn, Instance, Label, Learner, Prediction, Space
 from app.engine.setup import Setup
@@ -49,7 +48,8 @@ def play(position: Position, move: Move) -> Step:
     elif first == "prediction":
         prediction = hypotheses.read_prediction(move["prediction"])
     if position.adversary:
-        y = position.adversary.reveal(x, prediction, position.space, _draws(position, "reveal"))
+        draws = streams.of_round(position.seed, position.t, "reveal")
+        y = position.adversary.reveal(x, prediction, position.space, draws)
         space = position.space.recall(x, y)
     elif "y" in move and prediction is not None:
         y, space = _judge(position, x, prediction, move["y"], move.get("witness"))
@@ -93,22 +93,6 @@ def objection(position: Position, x: Instance, y: Label) -> Unrealizable:
     return Unrealizable(detail, allowed=[-y], rounds=rounds)
 
 
-def repeats(setup: Setup, played: Round, move: Move, before: Position | None) -> bool | None:
-    """Whether a move is the one that was played. None if that takes the position `before` it."""
-    hypotheses = setup.hypotheses
-    if "prediction" in move:
-        return bool(hypotheses.read_prediction(move["prediction"]) == played.prediction)
-    if "x" in move and hypotheses.read_instance(move["x"]) != played.x:
-        return False
-    if "y" not in move:
-        return True
-    if move["y"] != OPPOSITE:
-        return bool(hypotheses.read_label(move["y"]) == played.y)
-    if played.y != played.prediction or setup.target is not None or not played.telling:
-        return True  # it was the opposite, or it was forced
-    return None if before is None else allowed(before, played.x) == [played.y]
-
-
 def replay(setup: Setup, seed: str, rounds: Iterable[Round]) -> Position:
     """The position just after these rounds, with nothing posed. Only telling ones are needed."""
     position = _blank(setup, seed)
@@ -116,7 +100,8 @@ def replay(setup: Setup, seed: str, rounds: Iterable[Round]) -> Position:
         x, prediction, y = played.x, played.prediction, played.y
         position = position._replace(t=played.t - 1)
         if y is None and position.adversary:
-            y = position.adversary.reveal(x, prediction, position.space, _draws(position, "reveal"))
+            draws = streams.of_round(seed, position.t, "reveal")  # the label is sealed
+            y = position.adversary.reveal(x, prediction, position.space, draws)
         position, _ = _record(position, x, prediction, y, position.space.recall(x, y))
         position = position._replace(score=played.score)
     return position
@@ -127,15 +112,10 @@ def resume(setup: Setup, seed: str, rounds: Iterable[Round]) -> Position:
     return _next_round(replay(setup, seed, rounds))
 
 
-def _bytes_held(game: Position) -> int:
-    past = sum(PAST_ROUND_BYTES + instance_bytes(played.x) for played in game.past)
-    return PAST_ROUND_BYTES + past + game.space.nbytes
-
-
-@cached(LRUCache(REHEARSAL_BYTES, _bytes_held), lock=Lock())
+@cached(LRUCache(REHEARSAL_BYTES, short_game_bytes), lock=Lock())
 def rehearse(setup: Setup, seed: str, contender: type[BuiltIn]) -> Position:
     """The finished game of a built-in in the player's seat, against the same draws."""
-    stand_in = contender.start(setup.hypotheses, Random(f"{seed}:adversary"))
+    stand_in = contender.start(setup.hypotheses, streams.of_game(seed, "adversary"))
     position = _seated(setup, seed)
     if isinstance(stand_in, Learner):
         position = position._replace(learner=stand_in)
@@ -147,11 +127,6 @@ def rehearse(setup: Setup, seed: str, contender: type[BuiltIn]) -> Position:
         prediction = position.learner.predict(position.x, position.space)
         position, _ = play(position, {"prediction": prediction})
     return position
-
-
-def _draws(position: Position, purpose: str) -> Random:
-    """Each round draws from its own stream, so a reloaded game goes on identically."""
-    return Random(f"{position.seed}:{position.t}:{purpose}")
 
 
 def _blank(setup: Setup, seed: str) -> Position:
@@ -168,9 +143,9 @@ def _seated(setup: Setup, seed: str) -> Position:
         setup,
         seed,
         setup.space(),
-        learner.start(hypotheses, Random(f"{seed}:learner")) if learner else None,
-        adversary.start(hypotheses, Random(f"{seed}:adversary")) if adversary else None,
-        pacer.start(hypotheses, Random(f"{seed}:pacer")) if pacer else None,
+        learner.start(hypotheses, streams.of_game(seed, "learner")) if learner else None,
+        adversary.start(hypotheses, streams.of_game(seed, "adversary")) if adversary else None,
+        pacer.start(hypotheses, streams.of_game(seed, "pacer")) if pacer else None,
     )
 
 
@@ -241,7 +216,8 @@ def _next_round(position: Position) -> Position:
     if setup.stop_when_won and _won(position):
         return _end(position)
     if position.adversary:
-        x = position.adversary.pose(position.space, position.t + 1, _draws(position, "pose"))
+        draws = streams.of_round(position.seed, position.t, "pose")
+        x = position.adversary.pose(position.space, position.t + 1, draws)
         return _end(position) if x is None else position._replace(x=x)
     return position
 

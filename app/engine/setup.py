@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from random import Random
 from typing import Any, Literal, Self
 
+from app.engine import streams
 from app.engine.adversaries import ADVERSARIES
 from app.engine.classes import examples_of, read_class
 from app.engine.classes.base import HypothesisClass
@@ -115,7 +115,8 @@ class Setup:
         """With the target that a built-in Nature would draw, where the class gives a player one."""
         if not self.hypotheses.deals_target or self.adversary or self.target is not None:
             return self
-        return replace(self, target=self.hypotheses.random_hypothesis(Random(f"{seed}:adversary")))
+        target = self.hypotheses.random_hypothesis(streams.of_game(seed, "adversary"))
+        return replace(self, target=target)
 
     @property
     def learner(self) -> type[Learner] | None:

@@ -1,6 +1,5 @@
 """Numbers as a reader expects them: with real minus signs, and never too many digits."""
 
-from collections.abc import Callable
 from math import log10
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -27,9 +26,3 @@ def counted(count: float, noun: str, plural: str | None = None) -> str:
 def vector(entries: tuple[float, ...] | list[float], most: int = 12) -> str:
     shown = [number(entry) for entry in entries[:most]] + ["…"] * (len(entries) > most)
     return f"({', '.join(shown)})"
-
-
-def round_step(fits: Callable[[int], bool]) -> int:
-    """The first of 1, 2, 5, 10, 20… that fits, for the ticks of an axis."""
-    steps: list[int] = [lead * 10**power for power in range(18) for lead in (1, 2, 5)]
-    return next(filter(fits, steps))

@@ -36,8 +36,9 @@ async def turn_resolution(
     request: Request, bits: Annotated[int, Query(ge=1, le=MOST_BITS)] = 3
 ) -> Response:
     r = 2**bits - 1
-    context = {"bits": bits, "most_bits": MOST_BITS, "r": r, "spans": ladder(r)}
-    return render(request, "exhibits/resolution.html", status=200, **context)
+    return render(
+        request, "exhibits/resolution.html", bits=bits, most_bits=MOST_BITS, r=r, spans=ladder(r)
+    )
 
 
 @router.get("/{name}")

@@ -4,8 +4,9 @@ from functools import cached_property
 
 from app.engine.classes.thresholds import Thresholds
 from app.engine.spaces.listed import Listed
-from app.engine.text import number, round_step
+from app.engine.text import number
 from app.figures.board import Board, cell_centre
+from app.figures.ticks import round_step
 
 MOST_BARS = 64
 

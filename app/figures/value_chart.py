@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from app.engine.position import Round
 from app.engine.review.report import Review
-from app.engine.text import round_step
+from app.figures.ticks import round_step
 
 MOST_LEVELS = 5
 MOST_COLUMNS = 10

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from app.engine import referee, view
+from app.engine import referee, resending, view
 from app.engine.errors import Finished, Invalid
 from app.engine.position import Position, Round
 from app.engine.referee import Move
@@ -78,10 +78,10 @@ def whole_move(seat: Role, move: Move) -> Move:
 async def repeated(site: Site, game: LiveGame, t: int, move: Move) -> Round:
     setup = game.position.setup
     [played] = await rounds(site, game, t - 1, t)
-    same = referee.repeats(setup, played, move, None)
+    same = resending.repeats(setup, played, move, None)
     if same is None:
         before = await position_after(site, game, t - 1)
-        same = await site.compute.run(setup.cost, referee.repeats, setup, played, move, before)
+        same = await site.compute.run(setup.cost, resending.repeats, setup, played, move, before)
     if not same:
         raise RoundConflict(f"Round {t} was already played with another move.")
     return played

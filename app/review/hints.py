@@ -35,7 +35,9 @@ async def ask(site: Site, player_id: int, game_id: str, accept: bool) -> Hint:
         if position.over:
             raise Finished("This game is over. Its review shows the better moves.")
         at_stake = await spoilers.unspoilt(site, player_id, position.setup)
-        price = [_unranking(game)] * terms.ranked + [spoilers.warning(at_stake)] * bool(at_stake)
+        price = [_unranking(game)] if terms.ranked else []
+        if at_stake:
+            price.append(spoilers.warning(at_stake))
         if price and not accept:
             return Hint(game, price=" ".join(price))
         advice = await search(site, position.setup, player_id, hint, position)

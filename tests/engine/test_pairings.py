@@ -144,3 +144,10 @@ def test_the_fast_vote_agrees_with_the_definition(hypotheses):
         instances = map(hypotheses.instance, range(hypotheses.instance_count)) if x is None else [x]
         differ = any(hypotheses.label(h, x) != hypotheses.label(g, x) for x in instances)
         assert differ == (x is not None)
+
+
+@each([setup for setup in SETUPS if setup.learner])
+def test_a_learner_that_has_changed_is_not_equal_to_its_former_self(setup):
+    positions, _, _ = playthrough(setup, "a")
+    first, last = positions[0].learner, positions[-1].learner
+    assert first.snapshot() == last.snapshot() or first != last

@@ -51,8 +51,7 @@ def read_class(raw: Any) -> HypothesisClass:
     except ValidationError as error:
         fault = error.errors()[0]
         where = ".".join(["class", *(str(part)[:40] for part in fault["loc"])])
-        cause = cause_of(fault)
-        raise Invalid(f"{where}: {cause}.") from None
+        raise Invalid(f"{where}: {cause_of(fault)}.") from None
 
 
 @lru_cache(maxsize=1024)

@@ -16,6 +16,7 @@ from app.engine.reading import freeze, real, whole
 
 Question = dict[str, Any]
 Secret = Any  # one board, with its truths
+Points = tuple[tuple[float, float], ...]
 Rng = np.random.Generator
 
 

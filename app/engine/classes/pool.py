@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from app.engine.arrays import Whole
 from app.engine.classes.generated import (
     Generated,
+    Points,
     Question,
     Rng,
     described,
@@ -20,7 +21,6 @@ from app.engine.classes.generated import (
 )
 
 DOTS, BUDGET = 150, 10
-Points = tuple[tuple[float, float], ...]
 
 
 class Cloud(NamedTuple):

@@ -13,6 +13,7 @@ import numpy as np
 from app.engine.arrays import Array, Indexes
 from app.engine.classes.generated import (
     Generated,
+    Points,
     Question,
     Rng,
     described,
@@ -20,7 +21,6 @@ from app.engine.classes.generated import (
     questions,
     strategy,
 )
-from app.engine.classes.pool import Points
 
 WINDINGS = (2.5, 3, 3.5, 2.5)  # where an arm ends, in multiples of π
 NEIGHBOURS, QUERIES = 4, 4

@@ -15,6 +15,7 @@ class Words(EmailClass):
     title = "One spam word"
     summary = "An email is spam if it contains one particular word."
     divisible = True
+    k: ClassVar[int] = 1  # words in a filter, as in `any_of`
     examples: ClassVar = [{"n": 12}, {"n": 1}]
 
     kind: Literal["words"] = "words"

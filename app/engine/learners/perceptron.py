@@ -92,7 +92,7 @@ class Perceptron(Learner):
             case Halfspaces():
                 return None  # a point labelled -1 may lie on the target's line, with no margin
             case words:
-                return (4 * getattr(words, "k", 1) + 1) * (words.n + 1)
+                return (4 * words.k + 1) * (words.n + 1)
 
     def _row(self, x: tuple[int, ...]) -> tuple[Indexes | slice, Array]:
         match self.hypotheses:

@@ -15,7 +15,8 @@ import numpy as np
 from app.engine.arrays import Array, Indexes
 from app.engine.classes.any_of import AnyOf
 from app.engine.classes.base import HypothesisClass
-from app.engine.classes.emails import Email, EmailClass
+from app.engine.classes.emails import Email
+from app.engine.classes.words import Words
 from app.engine.learners.perceptron import why_not_weighed
 from app.engine.protocols import Learner, Snapshot, Space
 
@@ -51,6 +52,7 @@ class Winnow(Learner):
     title = "Winnow"
     summary = "Doubles the weights of the words in a missed spam, and drops those in a false alarm."
 
+    hypotheses: Words | AnyOf
     w: Array
 
     @classmethod
@@ -59,7 +61,7 @@ class Winnow(Learner):
 
     @classmethod
     def start(cls, hypotheses: HypothesisClass, rng: Random) -> Self:
-        assert isinstance(hypotheses, EmailClass)
+        assert isinstance(hypotheses, Words | AnyOf)
         return cls(hypotheses, np.ones(hypotheses.n))
 
     def predict(self, x: Email, space: Space) -> int:
@@ -73,8 +75,7 @@ class Winnow(Learner):
         return replace(self, w=rule.w)
 
     def bound(self) -> int:
-        k = self.hypotheses.k if isinstance(self.hypotheses, AnyOf) else 1
-        return floor(winnow_bound(len(self.w), k))
+        return floor(winnow_bound(self.hypotheses.n, self.hypotheses.k))
 
     def state(self) -> dict[str, Any]:
         return {"w": self.w.astype(int).tolist(), "threshold": len(self.w) / 2}
@@ -84,4 +85,5 @@ class Winnow(Learner):
 
     @classmethod
     def restore(cls, hypotheses: HypothesisClass, snapshot: Snapshot) -> Self:
+        assert isinstance(hypotheses, Words | AnyOf)
         return cls(hypotheses, np.array(snapshot["w"], dtype=np.float64))

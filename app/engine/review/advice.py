@@ -14,7 +14,6 @@ from app.engine.solver.play import (
     forcing_question,
     ldim,
     shortest_splitting,
-    side_of,
     worst_case,
 )
 from app.engine.spaces.interval import Interval
@@ -68,7 +67,7 @@ def attack(position: Position, budget: Budget) -> Advice | None:
     best = best_attack(learner, space, rounds, budget)
     if best is None:
         return None
-    rest = side_of(space, best.x, best.y)
+    rest = space.recall(best.x, best.y)
     more = worst_case(learner, rest, rounds - 1, budget)
     kept = f"keeps {rest.size:,} of the {space.size:,} hypotheses"
     if not best.mistake:
@@ -101,10 +100,10 @@ def forced(y: Label) -> Advice:
 
 def _share(space: Space, x: Instance, y: Label) -> float:
     """How much of the version space gives x the label y, by count or by length."""
-    side = space.recall(x, y)
-    if isinstance(space, Interval) and isinstance(side, Interval):
+    if isinstance(space, Interval):
+        side = space.recall(x, y)
         return float((side.high - side.low) / (space.high - space.low))
-    return _listed(side).size / _listed(space).size
+    return _listed(space).recall(x, y).size / _listed(space).size
 
 
 def guess(position: Position, x: Instance, budget: Budget) -> Advice:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from app.engine.protocols import Hypothesis, Instance
 from app.engine.solver.budget import Budget
-from app.engine.solver.play import forcing_question, ldim, side_of
+from app.engine.solver.play import forcing_question, ldim
 from app.engine.spaces.listed import Listed
 
 DEEPEST = 10
@@ -28,5 +28,5 @@ def mistake_tree(space: Listed, depth: int, budget: Budget | None = None) -> Bra
     if depth <= 0:
         return Branch(space.size, value, space.witness())
     x = forcing_question(space, budget)
-    plus, minus = (mistake_tree(side_of(space, x, y), depth - 1, budget) for y in (1, -1))
+    plus, minus = (mistake_tree(space.recall(x, y), depth - 1, budget) for y in (1, -1))
     return Branch(space.size, value, space.witness(), x, plus, minus)

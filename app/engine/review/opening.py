@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from app.engine import referee
+from app.engine import referee, streams
 from app.engine.errors import Unverified
 from app.engine.position import Position, Round
 from app.engine.setup import Setup
@@ -30,7 +30,7 @@ def random_opening(
     """
     if not setup.learner:
         return None
-    start, budget, rng = referee.start(setup, seed), Budget(steps), Random(f"{seed}:opening")
+    start, budget, rng = referee.start(setup, seed), Budget(steps), streams.of_game(seed, "opening")
     full = full or par_from(start, budget).value
     if full is None or setup.hypotheses.why_not_posed():
         return None

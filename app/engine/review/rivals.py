@@ -1,9 +1,8 @@
 """What a player's score can be set against: built-ins on the same sequence, or the same board."""
 
 from collections.abc import Sequence
-from random import Random
 
-from app.engine import referee
+from app.engine import referee, streams
 from app.engine.classes.base import FiniteClass
 from app.engine.errors import Unverified
 from app.engine.learners import LEARNERS
@@ -38,7 +37,7 @@ def _rival(setup: Setup, seed: str, rounds: Sequence[Round]) -> Rival | None:
     if len(rounds) > MOST_ROUNDS[kind.cost(hypotheses)] or voters * len(rounds) > MOST_VOTES:
         return None
     # A pacer draws from the same stream, so a randomized learner scores here what it did there.
-    learner = kind.start(hypotheses, Random(f"{seed}:pacer"))
+    learner = kind.start(hypotheses, streams.of_game(seed, "pacer"))
     space, predictions = setup.space().unchecked(), []
     losses: list[float] = []
     try:

@@ -91,7 +91,7 @@ def best_attack(
         return Attack(_paid_for(x, space, budget), 1, True)
     if _meets_ldim(voter, space):
         x = forcing_question(space, budget)
-        plus, minus = (voter.weigh(side_of(space, x, y)) for y in (1, -1))
+        plus, minus = (voter.weigh(space.recall(x, y)) for y in (1, -1))
         return Attack(x, -1 if plus >= minus else 1, True)
     search, node = _search(space, budget)
     splits = search.splits(node)
@@ -122,15 +122,8 @@ def shortest_splitting(space: Listed, budget: Budget | None = None) -> int:
             x = each.even_question(Random(0))
             if x is None:
                 return depth
-            following += [side_of(each, x, 1), side_of(each, x, -1)]
+            following += [each.recall(x, 1), each.recall(x, -1)]
         frontier, depth = following, depth + 1
-
-
-def side_of(space: Listed, x: Instance, y: int) -> Listed:
-    """The survivors that give x a label which is known to be possible."""
-    rest = space.restrict(x, y)
-    assert rest is not None
-    return rest
 
 
 def _meets_ldim(voter: Voter, space: Listed) -> bool:

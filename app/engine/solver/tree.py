@@ -65,9 +65,9 @@ class TableTree(Tree):
         table = truth_table(hypotheses)
         self.rows = [as_int(row) for row in table]
         columns = np.stack([unpack(row, hypotheses.size) for row in table], axis=1)
-        firsts = {column.tobytes(): h for h, column in enumerate(np.packbits(columns, axis=1))}
         # One of each group of hypotheses that no instance tells apart, such as w and 2w.
-        self.distinct = as_int(pack(np.isin(np.arange(hypotheses.size), list(firsts.values()))))
+        by_labels = {column.tobytes(): h for h, column in enumerate(np.packbits(columns, axis=1))}
+        self.distinct = as_int(pack(np.isin(np.arange(hypotheses.size), list(by_labels.values()))))
 
     def node(self, space: Listed) -> int:
         return as_int(space.bits)

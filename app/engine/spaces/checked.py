@@ -6,7 +6,7 @@ Everything is whole, so the label +1 means ⟨w, x⟩ ≥ 1, and -1 means ⟨w, 
 from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, final
 
 import numpy as np
 
@@ -26,6 +26,7 @@ SAMPLED_RIVALS = 100
 CHECKED_QUESTIONS = 6
 
 
+@final
 class Checked(Space):
     cost = Cost.SEARCH
 
