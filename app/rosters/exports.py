@@ -148,15 +148,23 @@ def _without_any(students: Sequence[Student], needs: Sequence[str]) -> list[Stud
 
 def distinct(layout: str, titles: Iterable[str]) -> list[str]:
     """Give it all of a course's titles, so that each column has one name in every file."""
-    used = dict.fromkeys(LAYOUTS[layout].columns)
+    used = dict.fromkeys(LAYOUTS[layout].columns, "")
     for typed in titles:
         title = plain = " ".join(typed.split())
         copies = 1
-        while title in used:
+        while _spelling(layout, title) in used:
             copies += 1
             title = f"{plain} [{copies}]"
-        used[title] = None
-    return list(used)[len(LAYOUTS[layout].columns) :]
+        used[_spelling(layout, title)] = title
+    return list(used.values())[len(LAYOUTS[layout].columns) :]
+
+
+def _spelling(layout: str, title: str) -> str:
+    """Of a new column's title, so that Canvas takes it for neither a total nor an ID."""
+    if layout != "canvas":
+        return title
+    title = CANVAS_TOTAL.sub(lambda found: found[0].replace(" ", "-"), title)
+    return re.sub(r"\((\d+)\)$", r"[\1]", title)
 
 
 def _grade_headers(
@@ -168,8 +176,7 @@ def _grade_headers(
         if title in known:
             title = known[title]
         elif layout == "canvas":
-            title = CANVAS_TOTAL.sub(lambda found: found[0].replace(" ", "-"), title)
-            title = re.sub(r"\((\d+)\)$", r"[\1]", title)  # or it would be read as an ID
+            title = _spelling(layout, title)
         elif layout == "brightspace":
             title += " Points Grade"
         elif layout in SPREADSHEETS and points is not None:

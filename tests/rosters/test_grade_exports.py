@@ -72,3 +72,8 @@ def test_a_column_of_the_roster_is_updated_in_place():
 def test_titles_that_canvas_would_drop_or_misread_are_changed():
     work = [Heading(title, 1) for title in distinct("canvas", ["Final Score (2)", "Section"])]
     assert lines("canvas", work=work)[0].endswith(",Final-Score [2],Section [2]")
+
+
+def test_a_title_that_is_changed_for_canvas_takes_no_other_column():
+    work = [Heading(title, 1) for title in distinct("canvas", ["Quiz (2)", "Quiz", "Quiz"])]
+    assert lines("canvas", work=work)[0].endswith(",Quiz [2],Quiz,Quiz [3]")
