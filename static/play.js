@@ -2,11 +2,13 @@
 "use strict";
 
 const DOUBLE_TAP_MS = 250;
+const DRAG_PX = 6;
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowDown: [1, -1], ArrowUp: [1, 1] };
-// While a move is on its way, the form must stay as it was sent.
 const moving = () => document.body.classList.contains("moving");
 let movedAt = -Infinity;
 let lastPicked = [];
+let pickedEarly = null; // while the move before was on its way
+let press = null;
 
 const fieldsOf = (element) => [...element.closest("form").querySelectorAll("input[type=number][name=x]")];
 const range = (field) => [Number(field.min), Number(field.max)];
@@ -16,11 +18,13 @@ function valueOf(field, axis) {
   return field.value === "" ? (lastPicked[axis] ?? Math.round((low + high) / 2)) : Number(field.value);
 }
 
+const askForPreview = (element) => element?.dispatchEvent(new Event("input", { bubbles: true }));
+
 // The cursor is drawn first: asking for a preview would hold up that frame on a slow phone.
 function announce([field]) {
   placeCursor(field.form);
-  const ask = () => moving() || field.dispatchEvent(new Event("input", { bubbles: true }));
-  requestAnimationFrame(() => setTimeout(ask));
+  document.getElementById("notice").replaceChildren();
+  requestAnimationFrame(() => setTimeout(askForPreview, 0, field));
 }
 
 function fill(fields, values) {
@@ -41,10 +45,19 @@ function point(surface, { clientX, clientY }) {
   const box = surface.getBoundingClientRect();
   const shares = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
   const fields = fieldsOf(surface);
-  fill(fields, fields.map((field, axis) => {
+  const values = fields.map((field, axis) => {
     const [low, high] = range(field);
     return low - 0.5 + shares[axis] * (high - low + 1);
-  }));
+  });
+  if (moving()) pickedEarly = values;
+  else fill(fields, values);
+}
+
+// A finger that sets off up or down is scrolling the page, and must not move the pick.
+function dragging({ buttons, pointerType, clientX, clientY }) {
+  if (buttons !== 1 || !press) return false;
+  const [across, down] = [Math.abs(clientX - press.clientX), Math.abs(clientY - press.clientY)];
+  return (press.drags ||= pointerType === "mouse" || across > Math.max(down, DRAG_PX));
 }
 
 // A tile holds a whole x: as one text, or as a value for each field.
@@ -69,16 +82,22 @@ function placeCursor(form) {
   });
 }
 
-document.addEventListener("input", ({ target }) => placeCursor(target.form));
+document.addEventListener("input", (event) => {
+  // Asking for a preview would cancel the move.
+  if (moving() && event.target.closest("#move")) event.stopPropagation();
+  else placeCursor(event.target.form);
+}, true);
+
+document.addEventListener("pointerdown", ({ clientX, clientY }) => { press = { clientX, clientY }; });
 
 document.addEventListener("pointermove", (event) => {
-  if (event.buttons === 1 && !moving() && event.target.matches(".pick")) point(event.target, event);
+  if (event.target.matches(".pick") && dragging(event)) point(event.target, event);
 });
 
 document.addEventListener("click", (event) => {
   const { target } = event;
-  if (moving() && target.closest("#move")) return event.preventDefault();
   if (target.closest(".pick")) point(target.closest(".pick"), event);
+  if (moving() && target.closest("#move")) return event.preventDefault();
   if (target.closest(".stage:has(.tappable) [data-set]")) choose(target.closest("[data-set]"));
   if (target.matches("[data-nudge]")) {
     const field = target.parentElement.querySelector("input");
@@ -110,6 +129,7 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   if (ctx.sourceElement.id !== "move") return;
   document.body.classList.add("moving");
+  pickedEarly = null;
   ctx.sourceEvent.submitter?.classList.add("pressed");
   ctx.byKeyboard = document.activeElement.matches(":focus-visible:not(input[type=number])");
 });
@@ -125,8 +145,12 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   movedAt = performance.now();
   document.querySelector(".pressed")?.classList.remove("pressed");
   const form = document.getElementById("move");
-  if (!form || ending || ctx.response?.status === 422) return;
+  if (!form || ending) return;
+  // A refused move keeps its x, whose preview it may have overtaken. A conflict brings a new screen.
+  const status = ctx.response?.status;
+  if (status >= 400 && status !== 409) return askForPreview(document.getElementById("instances"));
   form.reset();
   placeCursor(form);
+  if (pickedEarly && status === 200 && form.querySelector(".pick")) fill(fieldsOf(form), pickedEarly);
   if (ctx.byKeyboard) form.querySelector(".pick, .stage:has(.tappable) [data-set], [name=x]")?.focus();
 });

@@ -1,4 +1,5 @@
 // Taps and keys on the second lecture's boards. They only fill in the form: the server holds every rule.
+// A page with such a form has play.js too, which knows `moving` and `dragging`.
 const figure = () => document.querySelector("form .second svg.current");
 const options = () => [...figure().querySelectorAll("[data-pick]")];
 const slider = () => document.querySelector(".dial [type=range]");
@@ -80,7 +81,7 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("pointermove", (event) => {
-  if (event.buttons === 1 && figure()?.contains(event.target)) point(event);
+  if (figure()?.contains(event.target) && !moving() && dragging(event)) point(event);
 });
 
 document.addEventListener("input", ({ target }) => {

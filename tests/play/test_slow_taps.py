@@ -1,0 +1,91 @@
+"""A finger that is quicker than the network."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages import answer, ready, tap_board
+from tests.waiting import until
+
+
+def hold(page, pattern):
+    """Keeps the next such request back. Returns what waits for it, and gives its route."""
+    held = []
+    page.route(pattern, lambda route: held.append(route), times=1)
+    return lambda: until(lambda: page.title() and held)[0]  # routes fire only during a call
+
+
+def pick(page, x):
+    tap_board(page, (x + 0.5) / 16, 0.5)
+    expect(page.locator(".ask .x")).to_have_text(str(x))
+
+
+def swipe(page, selector, right, down):
+    """From the middle, in a finger's small steps."""
+    box, session = page.locator(selector).first.bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    for step in range(9):
+        at = {"x": x + right * step / 8, "y": y + down * step / 8}
+        kind = "touchMove" if step else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [at]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.fixture
+def phone(server, open_page):
+    """In the second round, after +1 at 8."""
+    page = open_page(server, "/play/first-game", phone=True)
+    pick(page, 8)
+    answer(page, page.locator("#choice1"))
+    return page
+
+
+def test_a_slider_that_is_touched_during_a_move_does_not_cancel_it(server, open_page):
+    page = open_page(server, "/play/features", phone=True)
+    page.get_by_role("button", name="Start").tap()
+    ready(page, "#weigh")
+    move = hold(page, "**/rounds")
+    page.tap("#weigh")
+    move()
+    swipe(page, "[type=range]", 80, 0)
+    move().continue_()
+    expect(page.locator("#log tr")).to_have_count(1)
+    expect(page.locator("[type=range]").first).to_have_value("0")
+
+
+def test_a_tap_on_the_board_during_a_move_picks_the_next_instance(phone):
+    pick(phone, 12)
+    move = hold(phone, "**/rounds")
+    phone.tap("#choice1")
+    move()
+    tap_board(phone, 14.5 / 16, 0.5)
+    move().continue_()
+    expect(phone.locator(".ask .x")).to_have_text("14")
+    expect(phone.locator("#log td:nth-child(2)")).to_have_text(["12", "8"])
+
+
+def test_a_refused_label_leaves_the_question_about_the_instance_in_the_field(phone):
+    pick(phone, 12)
+    preview = hold(phone, "**/preview?*")
+    tap_board(phone, 2.5 / 16, 0.5)
+    preview()
+    phone.tap("#choice-1")
+    expect(phone.locator(".ask .x")).to_have_text("2")
+    expect(phone.locator("#notice")).to_contain_text("Round 1 rules out −1")
+    pick(phone, 13)
+    expect(phone.locator("#notice")).to_be_empty()
+
+
+def test_a_drag_along_the_board_picks_and_a_scroll_across_it_does_not(phone):
+    swipe(phone, ".pick", 100, 5)
+    expect(phone.locator(".ask .x")).to_have_text("12")
+    swipe(phone, ".pick", 5, -80)
+    assert phone.input_value("[name=x]") == "12"
+
+
+def test_the_label_that_a_finger_pressed_does_not_look_advised_afterwards(server, open_page):
+    page = open_page(server, "/play/even-splits", phone=True)
+    page.get_by_role("button", name="Start").tap()
+    ready(page, "#choice1")
+    answer(page, page.locator("#choice1"))
+    other = page.locator("#choice-1").evaluate("button => getComputedStyle(button).borderColor")
+    expect(page.locator("#choice1")).to_have_css("border-color", other)
