@@ -36,6 +36,11 @@ async def visitor_of(request: Request) -> Identity | None:
 
 async def _member(request: Request) -> Identity:
     player = await visitor_of(request)
+    if player is None and request.cookies.get(COOKIE):
+        raise Unauthorized(
+            "This browser has been signed out. If your course has sent you a new personal link, "
+            "open it to go on where you were."
+        )
     if player is None:
         raise Unauthorized(
             "This browser has no player yet. Play a level, or open your personal link. "

@@ -61,7 +61,10 @@ def test_new_links_for_everyone_end_every_browser_and_keep_the_work(course, serv
     games = [course.attempt_in_browser(each, homework) for each in browsers]
     course.call("POST", "/links")
     assert [each.get(course.path).status_code for each in browsers] == [401, 404]
+    assert "has been signed out" in browsers[0].get(course.path).text
+    assert "has been signed out" not in server.guest().get(course.path).text
     assert server.guest().post(last["link"]).status_code == 404
+    assert "Your courses" in browsers[1].get(last["link"]).text
     ok(browsers[1].get(other.path))
     first, *_, last = course.students()
     for entry, game in zip((first, last), games, strict=True):
