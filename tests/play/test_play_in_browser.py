@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
 from tests.pages import answer, assert_accessible, assert_fits, ready, tap_board
-from tests.waiting import until
 
 # The second half of a double tap: once while the move is on its way, and once just after it.
 SECOND_TAPS = """() => {
@@ -10,11 +9,6 @@ SECOND_TAPS = """() => {
   for (const moment of ["htmx:before:response", "htmx:finally:request"]) {
     document.addEventListener(moment, tap, { once: true });
   }
-}"""
-NUDGE_AND_ANSWER_IN_ONE_FRAME = """async () => {
-  document.querySelector("[data-nudge='1']").click();
-  document.querySelector(".choice.errs").click();
-  for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
 }"""
 
 
@@ -84,19 +78,6 @@ def test_a_double_tap_a_refresh_and_a_second_tab_repeat_nothing(server, open_pag
     answer(stale, stale.locator(".choice").last)
     page.reload()
     expect(rounds_shown(page)).to_have_count(2)
-
-
-def test_a_late_preview_does_not_cancel_the_move_that_overtook_it(server, open_page):
-    page = open_page(server, "/play/first-game")
-    tap_board(page, 8.5 / 16, 0.5)
-    expect(page.locator(".ask .x")).to_have_text("8")
-    held = []
-    page.route("**/rounds", lambda route: held.append(route))
-    page.evaluate(NUDGE_AND_ANSWER_IN_ONE_FRAME)
-    assert page.locator("body.moving").count()
-    until(lambda: page.title() and held)[0].continue_()  # routes fire only during a call
-    expect(rounds_shown(page)).to_have_count(1)
-    expect(rounds_shown(page)).to_contain_text("9")
 
 
 def test_a_move_made_while_the_server_is_down_is_retried(own_server, open_page):

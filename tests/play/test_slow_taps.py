@@ -6,6 +6,12 @@ from playwright.sync_api import expect
 from tests.pages import answer, ready, tap_board
 from tests.waiting import until
 
+NUDGE_AND_ANSWER_IN_ONE_FRAME = """async () => {
+  document.querySelector("[data-nudge='1']").click();
+  document.querySelector(".choice.errs").click();
+  for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+}"""
+
 
 def hold(page, pattern):
     """Keeps the next such request back. Returns what waits for it, and gives its route."""
@@ -61,6 +67,15 @@ def test_a_tap_on_the_board_during_a_move_picks_the_next_instance(phone):
     move().continue_()
     expect(phone.locator(".ask .x")).to_have_text("14")
     expect(phone.locator("#log td:nth-child(2)")).to_have_text(["12", "8"])
+
+
+def test_a_late_preview_does_not_cancel_the_move_that_overtook_it(phone):
+    pick(phone, 12)
+    move = hold(phone, "**/rounds")
+    phone.evaluate(NUDGE_AND_ANSWER_IN_ONE_FRAME)
+    assert phone.locator("body.moving").count()
+    move().continue_()
+    expect(phone.locator("#log td:nth-child(2)")).to_have_text(["13", "8"])
 
 
 def test_a_refused_label_leaves_the_question_about_the_instance_in_the_field(phone):
