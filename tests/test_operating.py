@@ -125,5 +125,5 @@ def test_a_stop_with_streams_and_polls_open_is_quiet_and_complete(own_server):
         assert json.load(poll.getresponse())["detail"].startswith("The server is stopping")
     assert own_server.process.returncode == 0
     assert solvers
-    assert not re.search("ERROR|Warning", "".join(own_server.output)), own_server.output
+    assert not re.search("ERROR|WARNING|Warning", "".join(own_server.output)), own_server.output
     assert not (own_server.data / "mistakebound.db-wal").exists()

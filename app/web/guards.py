@@ -28,7 +28,7 @@ PLAIN_TEXT = (b"content-type", b"text/plain; charset=utf-8")
 def guarded(app: ASGIApp, site: Site) -> ASGIApp:
     if site.relay:
         app = InStep(app, site.relay)
-    return Traced(Guards(Stoppable(app, site), site.settings.root_path))
+    return Traced(Guards(Stoppable(app, site), site.settings.root_path), site.events)
 
 
 class Guards:

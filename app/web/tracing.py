@@ -8,6 +8,8 @@ from time import perf_counter
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.events import Events
+
 log = logging.getLogger(__name__)
 _request_id = ContextVar("request_id", default="-")
 
@@ -24,8 +26,8 @@ def start_log(level: str) -> None:
 
 
 class Traced:
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+    def __init__(self, app: ASGIApp, events: Events) -> None:
+        self.app, self.events = app, events
         self.instance, self.numbers = secrets.token_hex(3), count(1)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -37,7 +39,9 @@ class Traced:
         async def send_with_id(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"].append((b"x-request-id", request_id.encode()))
-                level = logging.WARNING if message["status"] >= 500 else logging.INFO
+                sent_away = message["status"] == 503 and self.events.stopping  # as every poll is
+                failed = message["status"] >= 500 and not sent_away
+                level = logging.WARNING if failed else logging.INFO
                 if log.isEnabledFor(level):
                     # The route's pattern stands for the address, which may hold a secret.
                     route = getattr(scope.get("route"), "path", "-")
