@@ -4,11 +4,12 @@ import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cached_property, partial
+from math import inf
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import sqlalchemy as sa
-from cachetools import LRUCache
+from cachetools import TLRUCache
 from numpy.typing import NDArray
 
 from app import venues
@@ -23,6 +24,8 @@ from app.site import Site
 Result = TypeVar("Result")
 MOST_GRADES_KEPT = 400_000
 COLUMN_WEIGHT = 100  # what a column takes besides its grades, in grades
+SMALL = 200  # students, who take no time to grade again
+UNREAD_SECONDS = 300  # then a small course's grades are forgotten
 
 
 class Graded(dict[int, Grade]):
@@ -66,6 +69,14 @@ class _Kept(NamedTuple):
     grades: Graded
 
 
+def _expiry(assignment_id: int, kept: _Kept, now: float) -> float:
+    return now + UNREAD_SECONDS if len(kept.entries) <= SMALL else inf
+
+
+def _weight(kept: _Kept) -> int:
+    return min(len(kept.entries), 50_000) + COLUMN_WEIGHT
+
+
 class RecentGrades:
     """A live page asks again and again, and mostly one assignment or a few students have changed.
 
@@ -73,9 +84,7 @@ class RecentGrades:
     """
 
     def __init__(self, site: Site) -> None:
-        self.kept: LRUCache[int, _Kept] = LRUCache(
-            MOST_GRADES_KEPT, getsizeof=lambda kept: min(len(kept.entries), 50_000) + COLUMN_WEIGHT
-        )
+        self.kept: TLRUCache[int, _Kept] = TLRUCache(MOST_GRADES_KEPT, _expiry, getsizeof=_weight)
         self._gaps, self._events = 0, Counter[str]()
         self.reading = asyncio.Lock()  # dashboards take one of the site's readers, never all
         site.events.on_gap(self._count_gap)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 
 from app.accounts.service import Identity
 from app.engine.errors import Invalid, OutOfTurn
@@ -23,6 +23,7 @@ from app.review.searching import search
 from app.site import Site
 
 CACHE_BYTES = 8 * 2**20
+UNREAD_SECONDS = 300  # then a review is forgotten
 # Who takes the other player's seat when a game between two players goes on, the strongest first.
 STAND_INS = {
     "nature": ("soa", "halving", "midpoint"),
@@ -36,8 +37,8 @@ class Opened(NamedTuple):
     at_stake: list[Level]  # while there are any, the better moves must stay hidden
 
 
-def _reviews(site: Site) -> LRUCache[str, Review]:
-    return LRUCache(CACHE_BYTES, _bytes_held)
+def _reviews(site: Site) -> TTLCache[str, Review]:
+    return TTLCache(CACHE_BYTES, UNREAD_SECONDS, getsizeof=_bytes_held)
 
 
 def _bytes_held(review: Review) -> int:
