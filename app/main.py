@@ -30,7 +30,7 @@ def create_app(site: Site) -> FastAPI:
                 await stack.enter_async_context(module.running(site))
             # What start-up made lives for ever. Sweeping it again would only pause play.
             gc.freeze()
-            gc.set_threshold(10_000, 2, 30)  # a full sweep frees a few MB, and can take 0.1 s
+            gc.set_threshold(10_000, 2, 30)  # a full sweep frees little, and can take 0.1 s
             gc.enable()
             yield
 
